@@ -41,6 +41,8 @@ type walk struct {
 	depth, work, budget int
 	negated             bool // under an odd number of NOTs
 
+	record      *record // nil but in a retrace
+	described   int32   // how many outputs
 	assumed     []units.Value
 	innerLimits []int
 	narrowing   narrowing
@@ -124,6 +126,7 @@ func (c *checker) check(q *Query) {
 	q.dialect, q.viewer, q.scope = c.name, c.viewer, c.scoped
 	q.viewer.Attributes = maps.Clone(c.viewer.Attributes)
 	q.sql, q.args = sql, args
+	q.lineage.retrace = &retrace{guard: c.Guard, sql: c.sql, viewer: q.viewer, args: copyOf(c.args)}
 }
 
 func (c *checker) enter(pos int) {

@@ -86,7 +86,9 @@ func (c *checker) outputs(rel *relation, narrow flow.Set) []output {
 	for i := range rel.columns {
 		col, o := &rel.columns[i], &outputs[i]
 		v := col.value
-		o.name, o.groupKey = col.name, col.groupKey
+		o.name, o.groupKey, o.place = col.name, col.groupKey, c.described
+		c.described++
+		c.record.output(v, narrow)
 		o.aggregate, o.window, o.partial = v.Aggregate, v.Windowed(), v.Partial()
 		if o.sources = c.listSources(v.Sources); v.Filters != 0 || narrow != 0 {
 			o.filters = c.listFilters(c.trace.Union(v.Filters, narrow))

@@ -22,6 +22,7 @@ type lineage struct {
 	order      []sortTerm
 	branches   []branch
 	recipes    *flow.Recipes
+	retrace    *retrace
 }
 
 // A run is a range of one of a lineage's lists.
@@ -42,7 +43,7 @@ const noSource = -1
 type filter struct {
 	name, aggregate, function, op string
 
-	source          int32
+	place, source   int32
 	unit            flow.Recipe
 	values          run
 	computed, whole bool
@@ -53,7 +54,7 @@ type output struct {
 	name, aggregate             string
 	sources, filters, constants run
 	unit                        flow.Recipe
-	tens                        int32
+	place, tens                 int32
 	origin                      Origin
 	window, groupKey, partial   bool
 }
@@ -108,7 +109,7 @@ func (l *lineage) filter(f filter) Filter {
 	return Filter{
 		Source: l.sourceAt(f.source), Name: f.name, Aggregate: f.aggregate, Function: f.function,
 		Op: f.op, Values: copyOf(l.compared[f.values.start:f.values.end]), Computed: f.computed, Whole: f.whole,
-		unit: unitRecipe{l, f.unit},
+		unit: unitRecipe{l, f.unit}, place: f.place,
 	}
 }
 
@@ -118,7 +119,7 @@ func (l *lineage) output(o output) Output {
 		Sources:   unpack(l.sources[o.sources.start:o.sources.end], l.source),
 		Filters:   unpack(l.ownFilters[o.filters.start:o.filters.end], func(i int32) Filter { return l.filter(l.filters[i]) }),
 		Constants: copyOf(l.assumed[o.constants.start:o.constants.end]),
-		unit:      unitRecipe{l, o.unit},
+		unit:      unitRecipe{l, o.unit}, place: o.place,
 	}
 }
 

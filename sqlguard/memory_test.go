@@ -17,7 +17,7 @@ func everything(q sqlguard.Query) string {
 	fmt.Fprint(&b, q.SQL(), q.Tables(), q.Constants(), q.Order(), q.Warnings(), describeFilters(q.Filters()))
 	for _, o := range append(q.Outputs(), q.OutputsOf([]units.Cell{number(1)})...) {
 		unit, err := o.Unit(unitOfColumn)
-		fmt.Fprint(&b, o.Name, o.Sources, o.Aggregate, verdict(o), unit, err, describeFilters(o.Filters))
+		fmt.Fprint(&b, o.Name, o.Sources, o.Aggregate, verdict(o), unit, err, describeFilters(o.Filters), formula(o.Calculation()))
 		clear(o.Sources)
 		clear(o.Constants)
 	}

@@ -148,12 +148,17 @@ func (c *checker) known(f *frame, name *syntax.Name) (col *column) {
 		case it.from == nil || it.from.Join == syntax.Right || it.from.Join == syntax.Full:
 			// The column of USING may come from either side.
 			other := c.columnAt(f, it, i, name.Start)
-			col.value, col.from = c.trace.Choose("using", col.value, other.value), nil
+			col.value, col.from = c.either(col.value, other.value), nil
 		case it.table != nil:
 			c.columnAt(f, it, i, name.Start) // it must not be denied either
 		}
 	}
 	return col
+}
+
+// either returns a column of USING, which is the same on both sides.
+func (c *checker) either(left, right *flow.Value) *flow.Value {
+	return note(c.record, c.trace.Choose("using", left, right), seenValue{inner: left})
 }
 
 // uncertain looks among a frame's aliases, and its items of unknown columns, or returns nil.

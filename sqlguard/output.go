@@ -52,7 +52,8 @@ type Output struct {
 	// sum(x) * 0.25. They are assumptions. Each is as written, without its sign.
 	Constants []units.Value
 
-	unit unitRecipe
+	unit  unitRecipe
+	place int32 // among the outputs of the result and its branches
 }
 
 // Unit follows the sources' units through the SQL: sum(x) keeps x's unit, count
@@ -82,7 +83,9 @@ type Filter struct {
 	// Whole means that every row behind the result meets the filter.
 	Whole bool
 
-	unit unitRecipe
+	unit  unitRecipe
+	place int32 // among the statement's filters, unless it has sides of its own
+	sides []*term
 }
 
 // Unit returns the unit of the compared value, and so of Values. See Output.Unit.

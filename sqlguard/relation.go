@@ -13,6 +13,7 @@ type relation struct {
 	open bool
 	rest *item
 
+	frame    *frame // if it is one SELECT
 	id       uint64
 	rows     rowKind
 	sources  flow.Set // the tables
@@ -71,6 +72,8 @@ type frame struct {
 	outer *frame
 	ctes  *cteList
 	items []*item
+	core  *syntax.Select
+	keys  []*flow.Value // of GROUP BY
 
 	list         []syntax.Item
 	selected     []*column // for each of list, once its tracing has begun
@@ -166,13 +169,13 @@ func (c *checker) columnAt(f *frame, it *item, i, pos int) *column {
 			refuseColumn(syntax.Name{Span: syntax.Span{Start: pos}, Text: stored.name})
 		}
 		col.value = c.trace.Column(c.source(it.place, stored.name), stored.typ, flow.Hash(it.seed, uint64(i)))
-		col.value.Filters = it.narrow
+		note(c.record, col.value, storedValue{}).Filters = it.narrow
 		return col
 	}
 	if it.rel.rows >= repeatedRows {
 		f.touched = c.itemLists.Append(f.touched, it)
 	}
-	col.value = c.trace.Seen(it.rel.columns[i].value, it.seed, c.trace.Union(it.rel.narrow, it.narrow))
+	col.value = c.seen(it.rel.columns[i].value, it.seed, c.trace.Union(it.rel.narrow, it.narrow))
 	col.groupKey, col.from, col.at = it.rel.columns[i].groupKey, it.rel, i
 	return col
 }
@@ -184,7 +187,7 @@ func (c *checker) guess(f *frame, it *item, name *syntax.Name, onlyCandidate boo
 		if onlyCandidate {
 			place = it.place
 		}
-		return c.trace.Column(c.source(place, name.Text), 0, flow.HashText(it.seed, name.Key))
+		return note(c.record, c.trace.Column(c.source(place, name.Text), 0, flow.HashText(it.seed, name.Key)), storedValue{})
 	}
 	if it.rel.rows >= repeatedRows {
 		f.touched = c.itemLists.Append(f.touched, it)
@@ -196,5 +199,5 @@ func (c *checker) guess(f *frame, it *item, name *syntax.Name, onlyCandidate boo
 	case v == nil:
 		v = c.trace.Opaque(name.Key)
 	}
-	return c.trace.Seen(v, flow.HashText(it.seed, name.Key), it.rel.narrow)
+	return c.seen(v, flow.HashText(it.seed, name.Key), it.rel.narrow)
 }

@@ -58,6 +58,7 @@ func (c *checker) call(e *syntax.Expr, f *frame) *flow.Value {
 		refuse(CodeFunction, e.Pos, "outside FROM, "+name+" builds a list of any size", "Call it in FROM.")
 	}
 	v := c.apply(e, name, class, f)
+	c.record.expr(e, f, v)
 	f.multiplies = f.multiplies || class == builtin.Series || class == builtin.Unnest && !v.IsData()
 	return v
 }

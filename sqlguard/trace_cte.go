@@ -105,7 +105,7 @@ func (c *checker) mayRecur(def *cte, terms []*syntax.Term, i int) bool {
 func (c *checker) recurring(def *cte, anchor *relation) *relation {
 	self := c.copyOf(anchor)
 	self.columns = c.columns.Copy(anchor.columns...)
-	self.rows, self.branches, self.narrow, self.rest = inventedRows, nil, 0, nil
+	self.rows, self.branches, self.narrow, self.rest, self.frame = inventedRows, nil, 0, nil, nil
 	for i := range self.columns {
 		self.columns[i].value = c.trace.Recurring(self.columns[i].value)
 	}

@@ -14,6 +14,7 @@ import (
 func (c *checker) expr(e *syntax.Expr, f *frame) *flow.Value {
 	c.enter(e.Pos)
 	v := c.exprOfKind(e, f)
+	c.record.expr(e, f, v)
 	if text, ok := v.Text(); ok && (e.Kind == syntax.Column || e.Kind == syntax.Param) {
 		c.spend(len(text)/2, e.Pos) // a long text is read again wherever it is named
 	}
@@ -235,7 +236,7 @@ func (c *checker) cases(args []*syntax.Expr, f *frame, when func(*syntax.Expr) *
 		}
 		results[i] = c.expr(args[min(2*i+1, len(args)-1)], f)
 	}
-	return c.trace.Case(conditions, results)
+	return note(c.record, c.trace.Case(conditions, results), chosenValue{conditions, results})
 }
 
 // scalar traces a subquery that gives one value.
@@ -247,7 +248,7 @@ func (c *checker) scalar(q *syntax.Query, f *frame) *flow.Value {
 	if rel.rows == oneRow && rel.sources == 0 { // (SELECT x) is x
 		return rel.columns[0].value
 	}
-	return c.trace.Seen(rel.columns[0].value, rel.id, rel.narrow)
+	return c.seen(rel.columns[0].value, rel.id, rel.narrow)
 }
 
 // rowsOfQuery traces a subquery of which only the rows matter.

@@ -58,6 +58,7 @@ func (c *checker) logic(e *syntax.Expr, f *frame) *flow.Value {
 	}
 	in := &c.filters[before]
 	in.op, in.values.end = "in", int32(len(c.compared))
+	c.record.merged(before, len(c.filters))
 	clear(c.filters[before+1:])
 	c.filters, c.tests = c.filters[:before+1], c.tests[:before+1]
 	return c.narrowedBy(e, c.lastFilterOf(v))
@@ -81,7 +82,7 @@ func (c *checker) sameEqualities(terms []*syntax.Expr, first int) bool {
 // lastFilterOf returns a condition as told by the latest filter.
 func (c *checker) lastFilterOf(condition *flow.Value) *flow.Value {
 	c.narrowing = narrowing{value: c.trace.Filtered(condition, flow.Item(int32(len(c.filters)-1)))}
-	return c.narrowing.value
+	return note(c.record, c.narrowing.value, filterValue(len(c.filters)-1))
 }
 
 // narrowedBy notes that v is e's value.
@@ -175,6 +176,8 @@ func (c *checker) filtered(v *flow.Value, e *syntax.Expr, subject *flow.Value, o
 	c.filters, c.tests = append(c.filters, filter{}), append(c.tests, test{subject: subject.ID})
 	f, start := &c.filters[len(c.filters)-1], len(c.compared)
 	f.source, f.aggregate, f.function, f.op, f.unit = c.firstSource(subject), subject.Aggregate, subject.Function, op, subject.Unit()
+	f.place = int32(len(c.filters) - 1)
+	c.record.compared(int(f.place), subject, values)
 	if e.Kind == syntax.Column {
 		f.name = e.Path[len(e.Path)-1].Text
 	}

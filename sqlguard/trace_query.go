@@ -187,10 +187,10 @@ func (c *checker) union(branches []*relation, byName bool, pos int) *relation {
 			case at < 0:
 				values[j] = c.trace.Null()
 			default:
-				values[j] = c.trace.Seen(b.columns[at].value, b.id, b.narrow)
+				values[j] = c.seen(b.columns[at].value, b.id, b.narrow)
 			}
 		}
-		col.value, col.from = c.trace.Stack(values, rel.rows == dataRows), nil
+		col.value, col.from = note(c.record, c.trace.Stack(values, rel.rows == dataRows), stackedValue{values}), nil
 	}
 	return rel
 }

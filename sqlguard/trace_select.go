@@ -12,7 +12,7 @@ import (
 // aggregate's value depends on the rows that the earlier ones leave.
 func (c *checker) selectCore(s *syntax.Select, orders []syntax.Order, outer *frame, ctes *cteList) *relation {
 	f, rel := c.frames.New(), c.relations.New()
-	f.outer, f.ctes = outer, ctes
+	f.outer, f.ctes, f.core, rel.frame = outer, ctes, s, f
 	c.fromClause(s.From, f)
 
 	f.list, f.selected, f.aliases = s.Items, c.columnLists.Make(len(s.Items)), aliasesLast
@@ -22,6 +22,7 @@ func (c *checker) selectCore(s *syntax.Select, orders []syntax.Order, outer *fra
 	if s.GroupBy != nil || s.GroupAll {
 		keys = c.groupBy(s, f)
 	}
+	f.keys = keys
 	c.rowsOf(f, rel)
 	if f.impossible {
 		rel.rows = inventedRows

@@ -56,7 +56,7 @@ func (c *checker) star(s *syntax.Star, pos int, f *frame, rel *relation) {
 		col := c.columnAt(f, source.it, source.at, pos)
 		if slices.ContainsFunc(items, func(it *item) bool { return slices.Contains(it.using, key) }) {
 			col = c.known(f, &syntax.Name{Span: syntax.Span{Start: pos}, Text: name, Key: key})
-			col.value = c.trace.Choose("using", col.value, c.columnAt(f, source.it, source.at, pos).value)
+			col.value = c.either(col.value, c.columnAt(f, source.it, source.at, pos).value)
 		}
 		if i := slices.IndexFunc(s.Replace, func(r syntax.Item) bool { return named(r.Alias) }); i >= 0 {
 			col = c.column(name, key, replaced[i])
