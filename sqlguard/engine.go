@@ -42,6 +42,19 @@ type Table struct {
 	Name    string
 	View    bool
 	Columns []Column // in the order of SELECT *; none means not known
+
+	// PrimaryKey and each of UniqueKeys list columns whose values no two rows
+	// share, unless one is NULL. A view has none, and nor has a table in Trino.
+	PrimaryKey  []string
+	UniqueKeys  [][]string
+	ForeignKeys []ForeignKey
+}
+
+// A ForeignKey says that some columns identify a row of another table.
+type ForeignKey struct {
+	Columns       []string
+	Schema, Table string   // the other table
+	References    []string // its columns, one for each of Columns
 }
 
 // A Column describes a column of a table or a result.

@@ -23,6 +23,7 @@ type Catalog struct {
 	tables      []*table
 	tableByName map[string]*table // by "table" and "schema.table", in lower case
 	viewerKinds map[string]bool   // those that have a scope
+	strayKeys   []strayKey
 
 	entities  map[string]*catalog.Entity
 	measures  map[string]*measure
@@ -60,6 +61,7 @@ func New(spec *catalog.Spec, tables []sqlguard.Table) (*Catalog, error) {
 	if err := c.joinTables(); err != nil {
 		return nil, c.ruleFault(err)
 	}
+	c.declareKeys()
 	c.terms, c.wordIndex = sync.OnceValue(c.indexTerms), sync.OnceValue(c.indexWords)
 	return c, nil
 }

@@ -103,6 +103,9 @@ func (k *checker) checkNames() {
 			}
 		}
 	}
+	for _, key := range k.strayKeys {
+		k.add(catalog.Mismatch, key.path, key.table, key.message)
+	}
 	for i, d := range k.spec.Definitions {
 		k.checkDefinition(item("definitions", i), "term "+d.Term, d.Text, d.Source)
 	}

@@ -91,8 +91,9 @@ func TestAFileOfVersion1OpensWhole(t *testing.T) {
 	}
 	set := map[string]bool{}
 	noteFields(reflect.ValueOf(*spec), "Spec", set)
+	addedSince := map[string]bool{"Spec.Tables.PrimaryKey": true, "Spec.Tables.UniqueKeys": true, "Spec.Tables.ForeignKeys": true}
 	for field, isSet := range set {
-		if !isSet {
+		if !isSet && !addedSince[field] {
 			t.Errorf("no key of the file reached %s", field)
 		}
 	}

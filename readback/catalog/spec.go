@@ -47,6 +47,20 @@ type Table struct {
 	Definition, Source string
 	Synonyms           []string
 	Columns            []Column
+
+	// These add keys that the engine does not report, as for a file, a view or
+	// Trino. They are trusted: a join on one is not checked against the data.
+	PrimaryKey  []string     `yaml:"primary_key"`
+	UniqueKeys  [][]string   `yaml:"unique_keys"`
+	ForeignKeys []ForeignKey `yaml:"foreign_keys"`
+}
+
+// A ForeignKey says that some columns identify a row of another table.
+type ForeignKey struct {
+	Columns []string
+	Table   string // "table" or "schema.table"
+	// References are that table's columns. Empty means its primary key.
+	References []string
 }
 
 // A Column adds to what the engine and the unit rules say of a column.

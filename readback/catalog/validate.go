@@ -159,6 +159,7 @@ func (k *validator) describedTables() {
 	for i, t := range k.spec.Tables {
 		tablePath, columns := item("tables", i), map[string]bool{}
 		k.unique(tablePath, "name", t.Name, tables)
+		k.keys(tablePath, t)
 		for j, column := range t.Columns {
 			path := item(tablePath+".columns", j)
 			k.unique(path, "name", column.Name, columns)

@@ -140,7 +140,11 @@ ORDER BY c.schema_name <> 'main', c.schema_name, c.table_name, c.column_index`
 func (e *Engine) Tables(ctx context.Context) ([]sqlguard.Table, error) {
 	tables, err := inTransaction(ctx, e, func(ctx context.Context, conn *sql.Conn) ([]sqlguard.Table, error) {
 		// The views that stand for files are tables to everyone else.
-		return backend.Tables(ctx, conn, nil, listColumns, e.catalog == inMemory)
+		tables, err := backend.Tables(ctx, conn, nil, listColumns, e.catalog == inMemory)
+		if err != nil {
+			return nil, err
+		}
+		return tables, backend.ReadKeys(ctx, conn, tables, listKeys)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("duckdb: list tables: %w", err)

@@ -143,6 +143,12 @@ func testAccounts(t *testing.T, server *testserver.MySQL, admin conformance.Admi
 	if tables, err := reader.Tables(t.Context()); err != nil || len(tables) != 1 || len(tables[0].Columns) != 2 {
 		t.Errorf("an account that may read two columns sees %+v, %v", tables, err)
 	}
+	admin.Run(t, "CREATE TABLE other.teams (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES other.teams (id))",
+		"GRANT SELECT ON other.* TO reader")
+	tables, err := open(t, as("reader"), mysql.WithSchemas("other")).Tables(t.Context())
+	if err != nil || len(tables) != 2 || len(tables[1].PrimaryKey)+len(tables[1].ForeignKeys) != 2 {
+		t.Errorf("an account that may only read sees the keys of %+v, %v", tables, err)
+	}
 	if _, err := reader.Run(t.Context(), guardtest.Unchecked(sqlguard.MySQL, "SELECT code FROM deals")); err == nil || errors.Is(err, sqlguard.ErrUnavailable) {
 		t.Errorf("a column without a grant: got %v", err)
 	}

@@ -29,7 +29,10 @@ func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error
 		if views, err = backend.Strings(ctx, c, fmt.Sprintf(listViews, marks), args...); err == nil {
 			tables, err = backend.Tables(ctx, c, e.server.Schemas, fmt.Sprintf(listColumns, marks), args...)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return e.addKeys(ctx, c, tables)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("mysql: list tables: %w", err)

@@ -27,8 +27,10 @@ ORDER BY n.nspname, c.relname, a.attnum`
 // are left out, and so is whatever [WithRowSecurity] does not protect.
 func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error) {
 	err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		tables, _, err = e.tables(ctx, tx)
-		return err
+		if tables, _, err = e.tables(ctx, tx); err != nil {
+			return err
+		}
+		return backend.ReadKeys(ctx, tx, tables, listKeys, jsonList(e.server.Schemas))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("postgres: list tables: %w", err)

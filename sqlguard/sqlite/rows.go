@@ -108,5 +108,5 @@ func (c *conn) tables(ctx context.Context) ([]sqlguard.Table, error) {
 		}
 		tables = append(tables, table)
 	}
-	return tables, nil
+	return tables, c.addKeys(ctx, tables)
 }

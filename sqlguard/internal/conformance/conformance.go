@@ -69,6 +69,7 @@ func Run(t *testing.T, target Target) {
 	t.Run("Division", s.division)
 	t.Run("Scopes", s.scopes)
 	t.Run("Staleness", s.staleness)
+	t.Run("Keys", s.keys)
 }
 
 // fixture gives the statements that make the tables, in SQL that all five read.
