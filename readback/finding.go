@@ -20,6 +20,7 @@ const (
 	WrongDirection Status = "wrong_direction" // "rose" for a fall
 	NotFromData    Status = "not_from_data"   // made up by the statement or the claim
 	Incomplete     Status = "incomplete"      // a total or count over rows that were cut
+	Unsound        Status = "unsound"         // its statement computed it wrongly, as by a join that repeats rows
 	BadClaim       Status = "bad_claim"       // the stated claim cannot be worked out
 	Stale          Status = "stale"           // true at the first read, and no longer
 	Unavailable    Status = "unavailable"     // the second read failed

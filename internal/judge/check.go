@@ -173,7 +173,7 @@ func (c *check) decide(f *figure) {
 }
 
 // telling orders the reasons for which a proposal may fail, the most telling first.
-var telling = []Status{NotFromData, Incomplete, WrongDirection, WrongSubject, Disagree, UnitMismatch, BadClaim, Unclaimed}
+var telling = []Status{NotFromData, Unsound, Incomplete, WrongDirection, WrongSubject, Disagree, UnitMismatch, BadClaim, Unclaimed}
 
 func (c *check) infer(f *figure) verdict {
 	closest := verdict{status: Unclaimed}

@@ -82,6 +82,12 @@ type Origin struct {
 	Filters []Filter
 	// MadeUp is why the values do not come from data, or cannot be traced to it.
 	MadeUp string
+	// Unsound is how the statement computed the column wrongly, with the remedy.
+	// A fault in the choice of rows is on every column.
+	Unsound string
+	// Unweighted means that the only fault is a mean of means or of rates, which
+	// holds for a sentence that calls it one.
+	Unweighted bool
 	// UnitConflict is why the column's unit cannot be reconciled.
 	UnitConflict string
 	// Unit is that of one row, where the branches of a UNION give the column several.

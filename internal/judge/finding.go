@@ -16,6 +16,7 @@ const (
 	WrongDirection Status = "wrong_direction"
 	NotFromData    Status = "not_from_data"
 	Incomplete     Status = "incomplete"
+	Unsound        Status = "unsound"
 	BadClaim       Status = "bad_claim"
 	Stale          Status = "stale"
 	Unavailable    Status = "unavailable"

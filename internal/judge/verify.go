@@ -61,6 +61,11 @@ func (c *check) vet(f *figure, v verdict, terms []formula.Term) verdict {
 	if reason := c.wrongSubject(f, v.expr, terms); reason != "" {
 		return v.fails(WrongSubject, reason)
 	}
+	for _, term := range terms {
+		if reason := c.unsound(f, term); reason != "" {
+			return v.fails(Unsound, reason)
+		}
+	}
 	return v
 }
 

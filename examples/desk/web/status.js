@@ -13,6 +13,7 @@ const findingLabels = {
   wrong_direction: "Wrong direction",
   not_from_data: "Not from the data",
   incomplete: "Rests on rows that were cut",
+  unsound: "Its query computed it wrongly",
   bad_claim: "Claim cannot be worked out",
   stale: "The data has changed",
   unavailable: "Could not be read again",
