@@ -21,7 +21,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -107,18 +106,12 @@ func (e *Engine) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, er
 }
 
 func (e *Engine) run(ctx context.Context, s backend.Statement) (result sqlguard.Result, err error) {
-	for i, arg := range s.Args {
-		if arg != nil {
-			// As text, a value suits whichever type the server infers for it.
-			s.Args[i] = fmt.Sprint(arg)
-		}
-	}
 	err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		scope, err := e.security.enter(ctx, tx, s.Viewer)
 		if err != nil {
 			return err
 		}
-		result, err = e.query(ctx, tx, s.SQL, s.Args)
+		result, err = e.query(ctx, tx, s.SQL, asText(s.Args))
 		result.Scope = scope
 		return err
 	})
@@ -132,7 +125,7 @@ func (e *Engine) query(ctx context.Context, tx *sql.Tx, text string, args []any)
 	}
 	// A cursor would cap the rows too, but rules out parallel plans. Preparing
 	// means one statement, whichever protocol the host's driver prefers.
-	stmt, err := tx.PrepareContext(ctx, fmt.Sprintf("SELECT * FROM (\n%s\n) AS capped LIMIT %d", text, e.server.Limits.Rows+1))
+	stmt, err := tx.PrepareContext(ctx, e.capped(text))
 	if err != nil {
 		return sqlguard.Result{}, err
 	}

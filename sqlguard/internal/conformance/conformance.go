@@ -67,6 +67,7 @@ func Run(t *testing.T, target Target) {
 	t.Run("Functions", s.functions)
 	t.Run("Lexing", s.lexing)
 	t.Run("Division", s.division)
+	t.Run("Estimates", s.estimates)
 	t.Run("Scopes", s.scopes)
 	t.Run("Staleness", s.staleness)
 	t.Run("Keys", s.keys)
