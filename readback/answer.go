@@ -20,6 +20,8 @@ const (
 	Abstained Outcome = "abstained"
 	// NeedsChoice: a name was ambiguous, and [Answer.Choices] has the candidates.
 	NeedsChoice Outcome = "needs_choice"
+	// NeedsApproval: a statement is held, and [Turn.Held] has it.
+	NeedsApproval Outcome = "needs_approval"
 	// Withheld: no draft passed, and the last is shown without its failing
 	// numbers. It occurs only in the [Withhold] mode.
 	Withheld Outcome = "withheld"

@@ -29,6 +29,10 @@ var (
 	// ErrTooManyCalls ends an agent that goes on calling tools after it was
 	// told that it had reached [Config.MaxCalls].
 	ErrTooManyCalls = errors.New("readback: too many tool calls")
+	// ErrNotApproved means that [Config.Approve] or [Turn.Decide] refused a statement.
+	ErrNotApproved = errors.New("readback: the statement was not approved")
+	// ErrHeld ends an agent whose statement waits for [Turn.Decide].
+	ErrHeld = errors.New("readback: the statement is held for approval")
 	// ErrOtherViewer means that [Request.Earlier] was another viewer's turn.
 	ErrOtherViewer = errors.New("readback: the earlier turn belongs to another viewer")
 	// ErrSeal means that a saved turn was altered, or was saved under another
@@ -53,6 +57,10 @@ func failureOf(err error) string {
 	switch {
 	case err == nil:
 		return ""
+	case errors.Is(err, ErrNotApproved):
+		return "not_approved"
+	case errors.Is(err, ErrHeld):
+		return "held"
 	case errors.Is(err, context.Canceled):
 		return "canceled"
 	case errors.Is(err, ErrUnavailable), errors.Is(err, context.DeadlineExceeded):

@@ -41,7 +41,7 @@ type Event struct {
 
 	Duration time.Duration
 	// Failure is empty, or one word for what went wrong: "canceled",
-	// "unavailable", "error", or the code of the guard's refusal.
+	// "unavailable", "not_approved", "held", "error", or the code of the guard's refusal.
 	Failure string
 	// Rows and Cut describe a query's result.
 	Rows int

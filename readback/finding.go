@@ -131,6 +131,8 @@ type Source struct {
 	Args []string `json:"args,omitempty"`
 	// Scope lists the rules that limited the rows to the viewer's.
 	Scope []string `json:"scope,omitempty"`
+	// Approval says who let the statement run, if the gate has [Config.Approve].
+	Approval Decision `json:"approval,omitzero"`
 	// Columns are the cited ones.
 	Columns  []Column `json:"columns,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`

@@ -54,6 +54,9 @@ type Config struct {
 	// for [Turn.Save] and [Gate.Resume].
 	Key []byte
 
+	// Approve, if set, is asked before each statement runs, from any goroutine.
+	// A read-back is covered by its statement's approval. An error refuses.
+	Approve func(context.Context, Viewer, Statement) (Decision, error)
 	// OnEvent is called at the start and end of each step, from any goroutine.
 	// The context that it returns at the start, if not nil, is used for the
 	// step and passed back at its end.
@@ -75,6 +78,7 @@ type Gate struct {
 	maxCalls     int
 	redactor     *redact.Redactor
 	sealer       sealer
+	approve      func(context.Context, Viewer, Statement) (Decision, error)
 	onEvent      func(context.Context, Event) context.Context
 	onAnswer     func(context.Context, Answer) error
 }
@@ -89,6 +93,7 @@ func New(c Config) (*Gate, error) {
 		measuresOnly: c.MeasuresOnly,
 		repairs:      max(cmp.Or(c.Repairs, 1), 0),
 		maxCalls:     cmp.Or(c.MaxCalls, defaultMaxCalls),
+		approve:      c.Approve,
 		onEvent:      c.OnEvent,
 		onAnswer:     c.OnAnswer,
 	}

@@ -18,6 +18,7 @@ const (
 	refusedSentence     = "I could not verify the figures for this answer, so I am not showing it."
 	unavailableSentence = "I could not reach the data to verify this answer. Please try again."
 	noValueSentence     = "The data holds no value that answers this question, so I cannot say."
+	heldSentence        = "This needs a query that must be approved before it runs."
 	choiceSentence      = "That name has several matches in the data. Which do you mean?"
 )
 
@@ -46,6 +47,7 @@ type Attempt struct {
 
 // Answer calls an agent, checks its draft, and after a rejection calls it again
 // with feedback. If the agent fails, or its drafts do, the next one is tried.
+// A statement that [Config.Approve] holds ends the turn as [NeedsApproval].
 //
 // What is wrong with a draft is an [Outcome]. It is an error if no agent gave a
 // draft at all, if the context ends, or if [Config.OnAnswer] fails.
@@ -58,6 +60,9 @@ func (t *Turn) Answer(ctx context.Context, agents ...Agent) (Answer, error) {
 func (t *Turn) Finish(ctx context.Context, report Report) (Answer, error) {
 	if !t.begun() || report.c == nil || report.c.turn.turnState != t.turnState {
 		return Answer{}, fmt.Errorf("%w: the report is not of this turn", ErrConfig)
+	}
+	if t.isHeld() {
+		return t.deliver(ctx, t.heldAnswer([]Report{report}))
 	}
 	last := try{report: report, number: 1, agent: 1}
 	return t.deliver(ctx, t.conclude(last, []Report{report}))
@@ -78,13 +83,15 @@ func (t *Turn) answer(ctx context.Context, agents []Agent, out *outlet) (answer 
 
 	l := loop{turn: t, out: out}
 	for i, agent := range agents {
-		if l.consult(ctx, i+1, agent) || ctx.Err() != nil {
+		if t.isHeld() || l.consult(ctx, i+1, agent) || ctx.Err() != nil {
 			break
 		}
 	}
 	switch {
 	case ctx.Err() != nil:
 		return Answer{}, ctx.Err()
+	case t.isHeld():
+		return t.deliver(ctx, t.heldAnswer(l.reports))
 	case l.reports == nil:
 		return Answer{}, errors.Join(l.failures...)
 	}
@@ -114,7 +121,7 @@ func (y try) foundNoValue() bool { return onlyUnverifiable(y.report.c.entries[y.
 func (l *loop) consult(ctx context.Context, position int, agent Agent) bool {
 	t := l.turn
 	since := t.handOver(position)
-	attempt := Attempt{System: t.System(), Question: t.question, Turn: t}
+	attempt := Attempt{System: t.System() + t.decisionsPrompt(), Question: t.question, Turn: t}
 	for attempt.Number = 1; attempt.Number <= 1+t.gate.repairs; attempt.Number++ {
 		report, err := l.attempt(ctx, agent, attempt, since)
 		if err != nil {
@@ -160,6 +167,9 @@ func (l *loop) attempt(ctx context.Context, agent Agent, attempt Attempt, since 
 	step.end(agentCtx, err)
 	if l.out != nil {
 		l.out.closeDraft()
+	}
+	if l.turn.isHeld() { // whatever the agent made of it
+		return Report{}, ErrHeld
 	}
 	if err != nil {
 		return Report{}, err
@@ -211,6 +221,10 @@ func (t *Turn) conclude(last try, reports []Report) Answer {
 		a.shown, a.author = report, cmp.Or(report.c.draft.Author, fmt.Sprint("agent ", last.agent))
 	}
 	return a
+}
+
+func (t *Turn) heldAnswer(reports []Report) Answer {
+	return Answer{turn: t, reports: reports, outcome: NeedsApproval, sentence: heldSentence, author: libraryAuthor}
 }
 
 func (t *Turn) deliver(ctx context.Context, answer Answer) (Answer, error) {

@@ -74,6 +74,10 @@ func (t *Turn) execute(ctx context.Context, w *semantic.Warehouse, recipe Recipe
 	}
 	ctx, step := t.start(ctx, queryEvent(w, false))
 	p, err := t.plan(w, recipe, measure)
+	var approval ruling
+	if err == nil {
+		approval, err = t.approve(ctx, p, recipe)
+	}
 	var result sqlguard.Result
 	if err == nil {
 		result, err = t.run(ctx, w, p.query)
@@ -86,7 +90,9 @@ func (t *Turn) execute(ctx context.Context, w *semantic.Warehouse, recipe Recipe
 	if (measure != nil || t.sortRows) && len(p.query.Order()) == 0 {
 		result.Rows = sortedRows(result.Rows)
 	}
-	return t.entryOf(p, recipe, result, time.Now()), nil
+	e := t.entryOf(p, recipe, result, time.Now())
+	e.approval = approval
+	return e, nil
 }
 
 func (t *Turn) entryOf(p plan, recipe Recipe, result sqlguard.Result, at time.Time) *entry {
@@ -103,6 +109,12 @@ func (t *Turn) entryOf(p plan, recipe Recipe, result sqlguard.Result, at time.Ti
 	}
 	t.redactByMeaning(e)
 	e.again = func(ctx context.Context, t *Turn) (reading, error) {
+		// A saved result may date from before the gate had a hook, or from another scope.
+		if t.gate.approve != nil && e.approval.Key != p.key() {
+			if _, err := t.approve(ctx, p, Recipe{}); err != nil {
+				return reading{}, err
+			}
+		}
 		result, err := t.runAside(ctx, p.warehouse, p.query, true)
 		return readingOf(p.query, result, time.Now()), err
 	}
@@ -111,6 +123,11 @@ func (t *Turn) entryOf(p plan, recipe Recipe, result sqlguard.Result, at time.Ti
 
 // runAside runs a query whose rows do not become a new result.
 func (t *Turn) runAside(ctx context.Context, w *semantic.Warehouse, query sqlguard.Query, readBack bool) (sqlguard.Result, error) {
+	if !readBack {
+		if _, err := t.approve(ctx, plan{warehouse: w, query: query}, Recipe{}); err != nil {
+			return sqlguard.Result{}, err
+		}
+	}
 	ctx, step := t.start(ctx, queryEvent(w, readBack))
 	result, err := t.run(ctx, w, query)
 	step.Rows, step.Cut = len(result.Rows), result.Cut

@@ -57,8 +57,10 @@ type entry struct {
 	read   reading
 	recipe Recipe
 	ran    statement
-	digest func() string
-	marks  *redact.Session
+	// approval is zero if the gate had no hook.
+	approval ruling
+	digest   func() string
+	marks    *redact.Session
 	// again reads the rows once more, for a turn. It is nil if they cannot be.
 	again func(context.Context, *Turn) (reading, error)
 	// engine is what the engine said beside the rows, for a saved turn.

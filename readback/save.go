@@ -21,6 +21,7 @@ type savedTurn struct {
 	Choices  []Choice        `json:"choices,omitempty"`
 	Members  []Choice        `json:"members,omitempty"`
 	Calls    int             `json:"calls,omitempty"`
+	Rulings  []ruling        `json:"rulings,omitempty"`
 }
 
 // A savedResult has the rows and how they were got. What they mean is worked
@@ -38,11 +39,12 @@ type savedResult struct {
 	At       time.Time      `json:"at,omitzero"`
 	Warnings []string       `json:"warnings,omitempty"`
 	Scope    []string       `json:"scope,omitempty"`
+	Approval ruling         `json:"approval,omitzero"`
 	// Assumed are the constants that an earlier question gave.
 	Assumed []units.Value `json:"assumed,omitempty"`
 }
 
-// Save seals the turn's question and evidence with [Config.Key], for
+// Save seals the turn's question, evidence and approvals with [Config.Key], for
 // [Gate.Resume] in this or another process. The bytes are encrypted and bound
 // to the viewer, so they may be kept anywhere. They do not expire.
 func (t *Turn) Save() ([]byte, error) {
@@ -60,6 +62,7 @@ func (t *Turn) saved() savedTurn {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	saved := savedTurn{Question: t.question, Marks: t.marks.Save(), Stated: t.stated, Choices: t.choices, Members: t.members, Calls: t.calls}
+	saved.Rulings = t.rulings
 	for _, e := range t.entries {
 		saved.Results = append(saved.Results, e.saved())
 	}
@@ -70,7 +73,7 @@ func (e *entry) saved() savedResult {
 	s := savedResult{
 		Dropped: e.dropped, Carried: e.carried, Changed: e.changed, Recipe: e.recipe, Host: e.host, Measure: e.measure,
 		Rows: e.read.rows, Cut: e.read.cut, At: e.read.at, Warnings: e.engine.Warnings, Scope: e.engine.Scope,
-		Assumed: e.judged.Assumed,
+		Assumed: e.judged.Assumed, Approval: e.approval,
 	}
 	for i, name := range e.read.columns {
 		s.Columns = append(s.Columns, Column{Name: name})
@@ -108,6 +111,7 @@ func (g *Gate) Resume(ctx context.Context, req Request, saved []byte) (*Turn, er
 		return nil, fmt.Errorf("%w: %w", ErrSeal, err)
 	}
 	t.question, t.stated, t.choices, t.members, t.calls = s.Question, s.Stated, s.Choices, s.Members, s.Calls
+	t.rulings = s.Rulings
 	for _, result := range s.Results {
 		t.add(t.restore(result, nil))
 	}
@@ -127,7 +131,7 @@ func (t *Turn) restore(s savedResult, fetch refetch) *entry {
 		e.dropped, e.carried = true, true
 		return e
 	}
-	e.carried, e.changed = s.Carried, s.Changed
+	e.carried, e.changed, e.approval = s.Carried, s.Changed, s.Approval
 	e.judged.Assumed = slices.Concat(e.judged.Assumed, missingFrom(e.judged.Assumed, s.Assumed))
 	return e
 }

@@ -31,7 +31,7 @@ type Tool struct {
 	// Call runs the tool, and may be called in parallel. A turn's tools answer
 	// with a JSON object, and with {"error": "..."} for whatever the model can
 	// mend. They return a Go error only when the agent should stop: when the
-	// context ends, and for [ErrTooManyCalls].
+	// context ends, and for [ErrTooManyCalls] and [ErrHeld].
 	Call func(ctx context.Context, arguments json.RawMessage) (string, error)
 
 	// refuse lets [Tools.Call] report an unknown name to the tool's turn.
@@ -88,7 +88,7 @@ func (t *Turn) tool(tool Tool, handle handler) Tool {
 		switch {
 		case ctx.Err() != nil:
 			return "", ctx.Err()
-		case errors.Is(err, ErrTooManyCalls):
+		case errors.Is(err, ErrTooManyCalls), errors.Is(err, ErrHeld):
 			return "", err
 		case err != nil:
 			return compactJSON(t.explain(err)), nil

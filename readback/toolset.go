@@ -146,6 +146,9 @@ func (t *Turn) describeTool() Tool {
 
 func (t *Turn) describe(ctx context.Context, name string) (semantic.TableInfo, error) {
 	table, err := t.current.Catalog().Describe(ctx, t.access(t.current), name)
+	if errors.Is(err, ErrNotApproved) { // the columns, without examples
+		table, err = t.current.Catalog().Describe(ctx, semantic.Access{Viewer: t.viewer}, name)
+	}
 	if err != nil {
 		return semantic.TableInfo{}, err
 	}

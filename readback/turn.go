@@ -73,6 +73,8 @@ type turnState struct {
 	// members are those that look-ups found, whose names an answer may use.
 	members []Choice
 	calls   int
+	// rulings only grows, as entries does.
+	rulings []ruling
 	// held remembers which names are values in the data.
 	held map[sought]bool
 }

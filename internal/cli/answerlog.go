@@ -62,7 +62,7 @@ func declareLog(flags *flag.FlagSet) *logSelection {
 
 var logOutcomes = []readback.Outcome{
 	readback.Verified, readback.Repaired, readback.Refused, readback.Abstained,
-	readback.NeedsChoice, readback.Withheld, readback.Observed,
+	readback.NeedsChoice, readback.NeedsApproval, readback.Withheld, readback.Observed,
 }
 
 func declareLogFilter(flags *flag.FlagSet, limit int) *logSelection {

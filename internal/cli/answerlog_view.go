@@ -63,6 +63,10 @@ func describeStored(p terminal.Painter, lead string, a answerlog.Answer) []strin
 	v := reportView{Painter: p, answer: a.Text}
 	title := fmt.Sprintf("%s%s (%s), by %s at %s", lead, a.Outcome, a.Stamp, a.Author, a.At.UTC().Format(time.RFC3339))
 	parts := []string{p.Paint(terminal.Bold, oneLine(title)), v.markedAnswer(placed), v.judgements(placed), v.sources(placed)}
+	for _, d := range a.Approvals {
+		decision := fmt.Sprintf("Decision: %s, by %s at %s. %s", d.Action, d.By, d.At.Format(time.RFC3339), d.Reason)
+		parts = append(parts, strings.TrimSpace(oneLine(decision))+"\n"+p.Paint(terminal.Dim, oneLine(d.SQL)))
+	}
 	for _, failed := range a.Rejected {
 		parts = append(parts, strings.TrimSpace("A draft was rejected.\n"+v.judgements(failed)))
 	}

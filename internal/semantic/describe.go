@@ -16,14 +16,14 @@ const (
 )
 
 // Describe returns a table with examples of each column's values, from rows
-// that the viewer may see. A table that the viewer may not read is [ErrNotFound].
+// that the viewer may see, if a has a Query. A table that the viewer may not read is [ErrNotFound].
 func (c *Catalog) Describe(ctx context.Context, a Access, name string) (TableInfo, error) {
 	t := c.table(name)
 	if !c.mayRead(a.Viewer, t) {
 		return TableInfo{}, fmt.Errorf("table %w: search for its name", ErrNotFound)
 	}
 	info := t.public()
-	if len(info.Columns) == 0 {
+	if len(info.Columns) == 0 || a.Query == nil {
 		return info, nil
 	}
 	d := dialect(a.Dialect)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/readbackgo/readback-go/readback"
@@ -55,6 +56,9 @@ type Answer struct {
 	Choices     []readback.Choice  `json:"choices,omitempty"`
 	// Results say how to read the turn's evidence again.
 	Results []Result `json:"results,omitempty"`
+	// Approvals are the host's decisions on the turn's statements. Their reasons and
+	// estimates are not for a reader, so only [Log.Audit] gives them.
+	Approvals []readback.Approval `json:"approvals,omitempty"`
 	// Rejected has the failing numbers of each draft that failed. They are not
 	// for a reader, so only [Log.Audit] gives them.
 	Rejected [][]readback.Finding `json:"rejected,omitempty"`
@@ -111,6 +115,7 @@ func storedForm(answer readback.Answer) (Answer, error) {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return Answer{}, err
 	}
+	stored.Approvals = answer.Turn().Approvals()
 	for _, r := range answer.Turn().Results() {
 		stored.Results = append(stored.Results, Result{r.ID, r.Recipe()})
 	}
@@ -135,6 +140,9 @@ func (a Answer) fingerprint() string {
 	for _, r := range a.Results {
 		fields = append(fields, r.ID, r.SQL, r.Name, r.Digest)
 	}
+	for _, d := range a.Approvals {
+		fields = append(fields, d.SQL, strings.Join(d.Args, "\n"), string(d.Action), d.By)
+	}
 	for _, c := range a.Choices {
 		fields = append(fields, c.Entity, c.Key)
 	}
@@ -152,9 +160,9 @@ func (e Entry) retried(answer Answer) Entry {
 }
 
 func (e Entry) forReader() Entry {
-	e.Rejected = nil
+	e.Rejected, e.Approvals = nil, nil
 	for i := range e.Superseded {
-		e.Superseded[i].Rejected = nil
+		e.Superseded[i].Rejected, e.Superseded[i].Approvals = nil, nil
 	}
 	return e
 }

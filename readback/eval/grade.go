@@ -50,7 +50,7 @@ func body(answer readback.Answer) string {
 func read(answer readback.Answer) (reading, error) {
 	r := reading{text: body(answer)}
 	r.words = wordsOf(r.text)
-	r.withheld = slices.Contains([]readback.Outcome{readback.Refused, readback.Abstained, readback.NeedsChoice}, answer.Outcome())
+	r.withheld = slices.Contains([]readback.Outcome{readback.Refused, readback.Abstained, readback.NeedsChoice, readback.NeedsApproval}, answer.Outcome())
 	locale, err := claims.ParseLocale(answer.Turn().Policy().Locale)
 	if err != nil {
 		return r, err

@@ -295,3 +295,13 @@ func TestWrongConfiguration(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeldStatementIsRefused(t *testing.T) {
+	f := newFixture(t, func(c *readback.Config) {
+		byTenant(c)
+		c.Approve = func(context.Context, readback.Viewer, readback.Statement) (readback.Decision, error) {
+			return readback.Decision{Action: readback.Hold}, nil
+		}
+	})
+	f.host(t, member("alder")).call("run_sql", args{"sql": "SELECT count(*) FROM reps"}).expect(t, "not_approved")
+}

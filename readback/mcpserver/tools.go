@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -52,6 +53,9 @@ func (c *caller) call(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallT
 		return nil, err
 	}
 	text, err := turn.Tools().Call(ctx, req.Params.Name, progress.arguments)
+	if errors.Is(err, readback.ErrHeld) { // no turn is kept that could wait
+		return (&refusal{Code: "not_approved", Message: "This statement needs a person's approval, which cannot be given here. Try a narrower one."}).toolResult()
+	}
 	if err != nil {
 		return nil, err
 	}
