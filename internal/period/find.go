@@ -1,6 +1,7 @@
 package period
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,30 +12,28 @@ import (
 type Mention struct {
 	// First and Last are its words, both included.
 	First, Last int
-	// Readings are the periods that it may mean: 3/4/2026 has two, and a time of day none.
+	// Readings are the periods that it may mean, the likeliest first. 3/4/2026 has two,
+	// "the last 30 days" may or may not hold today, and a time of day has none.
 	Readings []Period
 	// Bare is set for a year on its own, which may be a quantity instead.
 	Bare bool
+	// Relative is set for a period that is counted from today.
+	Relative bool
+
+	order fieldOrder
 }
 
-// Find returns the times in a text.
-func Find(text []words.Word) []Mention {
-	var found []Mention
-	for at := 0; at < len(text); at++ {
-		if text[at].Kind == words.Mark || continuesNumber(text, at) {
-			continue
-		}
-		if m, ok := readAt(text, at); ok {
-			found = append(found, m)
-			at = m.Last
-		}
-	}
-	return found
-}
+// Find is [Calendar.Find] with the zero Calendar.
+func Find(text []words.Word) []Mention { return Calendar{}.Find(text) }
+
+// Find returns the times in a text. A phrase that counts from another period,
+// such as "the previous month" or "a year ago", is none.
+func (c Calendar) Find(text []words.Word) []Mention { return c.cursorOn(text).all() }
 
 // Of returns the period that a whole cell or constant stands for.
-func Of(text []words.Word) (Period, bool) {
-	found := Find(text)
+func Of(text []words.Word) (Period, bool) { return whole(text, Find(text)) }
+
+func whole(text []words.Word, found []Mention) (Period, bool) {
 	if len(found) == 0 || len(found[0].Readings) == 0 {
 		return Period{}, false
 	}
@@ -66,6 +65,9 @@ func continuesNumber(text []words.Word, at int) bool {
 
 // forms are tried in order, the more specific first.
 var forms = []func(*cursor) []Period{
+	(*cursor).dated,
+	(*cursor).relative,
+	(*cursor).week,
 	(*cursor).yearFirstDate,
 	(*cursor).numericDate,
 	(*cursor).dayFirstDate,
@@ -74,26 +76,69 @@ var forms = []func(*cursor) []Period{
 	(*cursor).years,
 }
 
-func readAt(text []words.Word, at int) (Mention, bool) {
-	w := text[at]
-	if w.Kind == words.Letters && months[w.Text] == 0 && ordinals[w.Text] == 0 && w.Text != "fy" {
-		return Mention{}, false
-	}
-	for _, form := range forms {
-		c := cursor{text, at}
-		if readings := form(&c); readings != nil && !c.insideNumber() {
-			return Mention{First: at, Last: c.at - 1, Readings: readings, Bare: c.at == at+1 && w.Kind == words.Digits}, true
+// A cursor reads words. Each method that reads one word moves it only on success.
+type cursor struct {
+	Calendar
+	book *phrasebook
+	text []words.Word
+	at   int
+	// inCell is set where "may" and "mar" need no capital to be months.
+	inCell bool
+
+	// These describe the mention that is being read.
+	isRelative bool
+	order      fieldOrder
+}
+
+func (c Calendar) cursorOn(text []words.Word) *cursor {
+	return &cursor{Calendar: c, book: phrasebookOf(c.Language), text: text}
+}
+
+func (c *cursor) all() (found []Mention) {
+	for at := 0; at < len(c.text); at++ {
+		if !c.mayStart(at) {
+			continue
+		}
+		m, ok := c.mentionAt(at)
+		c.at = at
+		if _, other := c.phrase("other"); other && (!ok || c.at > m.Last) {
+			at = c.at - 1
+		} else if ok {
+			found, at = append(found, m), m.Last
 		}
 	}
-	c := cursor{text, at}
+	return found
+}
+
+func (c *cursor) mayStart(at int) bool {
+	w := c.text[at]
+	if w.Kind == words.Letters {
+		return months[w.Text] != 0 || ordinals[w.Text] != 0 || c.book.opens[w.Text]
+	}
+	return w.Kind != words.Mark && !continuesNumber(c.text, at)
+}
+
+func (c *cursor) mentionAt(at int) (Mention, bool) {
+	for _, form := range forms {
+		c.at, c.isRelative, c.order = at, false, noOrder
+		if readings := form(c); readings != nil && !c.insideNumber() {
+			bare := c.at == at+1 && c.text[at].Kind == words.Digits
+			return Mention{First: at, Last: c.at - 1, Readings: distinct(readings), Bare: bare, Relative: c.isRelative, order: c.order}, true
+		}
+	}
+	c.at = at
 	ok := c.clock(false)
 	return Mention{First: at, Last: c.at - 1}, ok
 }
 
-// A cursor reads words. Each method moves it only on success.
-type cursor struct {
-	text []words.Word
-	at   int
+func distinct(periods []Period) []Period {
+	kept := periods[:0]
+	for _, p := range periods {
+		if !slices.Contains(kept, p) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 func (c *cursor) peek() words.Word {
@@ -152,58 +197,8 @@ func (c *cursor) try(read func() bool) bool {
 	return false
 }
 
-// IsYear reports whether n is in the range that is read as a year.
-func IsYear(n int) bool { return firstYear <= n && n <= lastYear }
-
-const firstYear, lastYear = 1500, 2199
-
-func (c *cursor) year() (int, bool) { return c.number("", 4, firstYear, lastYear) }
-
-func (c *cursor) shortYear(prefix string) (int, bool) {
-	if len(c.peek().Text) != len(prefix)+2 {
-		return 0, false
-	}
-	n, ok := c.number(prefix, 2, 0, 99)
-	if n >= 70 {
-		return 1900 + n, ok
-	}
-	return 2000 + n, ok
-}
-
-func (c *cursor) fiscalYear() (year int, ok bool) {
-	for _, prefix := range []string{"fy", "cy", ""} {
-		if prefix == "" && !c.take(c.peek().Text == "fy") {
-			break
-		}
-		if year, ok = c.number(prefix, 4, firstYear, lastYear); ok {
-			return year, true
-		}
-		if year, ok = c.shortYear(prefix); ok {
-			return year, true
-		}
-	}
-	return 0, false
-}
-
-// trailingYear reads the year after a month, day or quarter, or returns 0.
-func (c *cursor) trailingYear() (year int) {
-	found := c.try(func() (ok bool) {
-		_ = c.mark(",-/_") || c.named(links) != 0
-		if c.take(c.peek().Text == "'") {
-			year, ok = c.shortYear("")
-		} else if year, ok = c.year(); !ok {
-			year, ok = c.fiscalYear()
-		}
-		return ok && !c.insideNumber()
-	})
-	if !found {
-		return 0
-	}
-	return year
-}
-
 func (c *cursor) month() int {
-	if w := c.peek(); w.Case == words.Lower && ordinaryWords[w.Text] != 0 {
+	if w := c.peek(); w.Case == words.Lower && !c.inCell && ordinaryWords[w.Text] != 0 {
 		return 0
 	}
 	short := len(c.peek().Text) <= 4

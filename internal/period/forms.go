@@ -38,7 +38,7 @@ func (c *cursor) yearFirstDate() []Period {
 func (c *cursor) numericDate() []Period {
 	padded := len(c.peek().Text) == 2
 	first, ok := c.number("", 2, 1, lastDay)
-	slash := c.peek().Text == "/"
+	slash, dotted := c.peek().Text == "/", c.peek().Text == "."
 	if !ok || !c.mark("-/.") {
 		return nil
 	}
@@ -56,7 +56,18 @@ func (c *cursor) numericDate() []Period {
 	if !ok {
 		return nil
 	}
-	return append(readings(Day(year, first, second)), readings(Day(year, second, first))...)
+	c.clock(true)
+	monthFirst, dayFirst := readings(Day(year, first, second)), readings(Day(year, second, first))
+	switch {
+	case first == second:
+	case monthFirst == nil || dotted && dayFirst != nil: // where dates have dots, the day leads
+		c.order, monthFirst = dayComesFirst, nil
+	case dayFirst == nil:
+		c.order = monthComesFirst
+	default:
+		c.order = eitherComesFirst
+	}
+	return append(monthFirst, dayFirst...)
 }
 
 // days reads a day of the month, or a run of them: 3–5.
@@ -76,7 +87,8 @@ func (c *cursor) days() (first, last int, ok bool) {
 	return first, last, true
 }
 
-func dayRun(year, month, first, last int) []Period {
+func (c Calendar) dayRun(y namedYear, month, first, last int) []Period {
+	year := c.yearOf(month, y)
 	from, fromOK := Day(year, month, first)
 	to, toOK := Day(year, month, last)
 	return readings(from.Hull(to), fromOK && toOK)
@@ -91,10 +103,10 @@ func (c *cursor) dayFirstDate() []Period {
 	_ = c.mark(".-") || c.named(links) != 0
 	month := c.month()
 	year := c.trailingYear()
-	if month == 0 || year == 0 && c.beforePlural() {
+	if month == 0 || year.n == 0 && c.beforePlural() {
 		return nil
 	}
-	return dayRun(year, month, first, last)
+	return c.dayRun(year, month, first, last)
 }
 
 // monthFirstDate reads March, March 2026 and March 31, 2026.
@@ -110,114 +122,28 @@ func (c *cursor) monthFirstDate() []Period {
 			return false
 		}
 		year := c.trailingYear()
-		found = dayRun(year, month, first, last)
-		return found != nil && (year != 0 || !c.beforePlural())
+		found = c.dayRun(year, month, first, last)
+		return found != nil && (year.n != 0 || !c.beforePlural())
 	})
 	if dated {
 		return found
 	}
-	year := 0
+	var year namedYear
 	c.try(func() bool {
 		comma := c.peek().Text == ","
 		year = c.trailingYear()
 		if comma && c.beforePlural() {
-			year = 0
+			year = namedYear{}
 		}
-		return year != 0
+		return year.n != 0
 	})
-	return []Period{Months(year, month, month)}
+	return []Period{Months(c.yearOf(month, year), month, month)}
 }
 
 // beforePlural reports whether the next word is something counted: "in March 12 deals closed".
 func (c *cursor) beforePlural() bool {
 	w := c.peek()
 	return w.Kind == words.Letters && w.Case == words.Lower && words.IsPlural(w.Text)
-}
-
-// partOfYear reads Q1 2026, 2026-Q1, 1Q26, H2 and "first quarter of 2026".
-func (c *cursor) partOfYear() []Period {
-	year := 0
-	if c.try(func() (ok bool) {
-		if year, ok = c.year(); !ok {
-			year, ok = c.fiscalYear()
-		}
-		return ok
-	}) {
-		c.mark("-/_")
-	} else {
-		year = 0
-	}
-	n, perYear, gluedYear := c.part()
-	if n == 0 || n > perYear {
-		return nil
-	}
-	if year = max(year, gluedYear); year == 0 {
-		year = c.trailingYear()
-	}
-	length := 12 / perYear
-	return []Period{Months(year, (n-1)*length+1, n*length)}
-}
-
-func (c *cursor) part() (n, perYear, year int) {
-	if n, ok := c.number("q", 1, 1, 4); ok {
-		return n, 4, 0
-	}
-	if n, ok := c.number("h", 1, 1, 2); ok {
-		return n, 2, 0
-	}
-	if before, after, ok := strings.Cut(c.peek().Text, "q"); ok {
-		if len(after) == 1 {
-			before, after = after, before
-		}
-		glued := cursor{text: []words.Word{{Text: before}, {Text: after}}}
-		if n, ok = glued.number("", 1, 1, 4); !ok {
-			return 0, 0, 0
-		}
-		if year, ok = glued.year(); !ok {
-			year, ok = glued.shortYear("")
-		}
-		if c.take(ok) {
-			return n, 4, year
-		}
-		return 0, 0, 0
-	}
-	n = c.named(ordinals)
-	c.mark("-")
-	return n, c.named(parts), 0
-}
-
-// years reads 2024, FY24, the 1990s, 2012–13, 2001–2004, and 2026-03, which is a month.
-func (c *cursor) years() []Period {
-	if strings.HasSuffix(c.peek().Text, "0s") {
-		decade, ok := c.number("", 4, firstYear, lastYear, "s")
-		return readings(Years(decade, decade+9), ok)
-	}
-	year, ok := c.year()
-	if !ok {
-		if year, ok = c.fiscalYear(); !ok {
-			return nil
-		}
-	}
-	var found []Period
-	c.try(func() bool {
-		// A hyphen is one byte: with a longer dash, 2010–11 is no month.
-		hyphen := c.peek().End-c.peek().Start == 1
-		if !c.mark("-/") || c.peek().Spaced {
-			return false
-		}
-		if last, ok := c.year(); ok {
-			found = readings(Years(year, last), last >= year)
-		} else if n, ok := c.number("", 2, 0, 99); ok {
-			found = readings(Months(year, n, n), hyphen && 1 <= n && n <= 12)
-			last := year + (n-year%100+100)%100
-			found = append(found, readings(Years(year, last), last == year+1 || found == nil && last > year && last < year+30)...)
-		}
-		return found != nil
-	})
-	if found == nil {
-		found = []Period{Years(year, year)}
-	}
-	return found
 }
 
 // clock reads 3pm and 3:30 p.m., and 14:30 after a date or before a zone.

@@ -1,0 +1,116 @@
+package period
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// saturday is 20 December 2025 in UTC, and the 21st in Tokyo.
+var saturday = time.Date(2025, 12, 20, 15, 0, 0, 0, time.UTC)
+
+func days(p Period) string {
+	if p == (Period{}) {
+		return "-"
+	}
+	return p.Start().Format("060102") + "-" + p.End().Format("060102")
+}
+
+func wantReadings(t *testing.T, c Calendar, cases map[string]string) {
+	t.Helper()
+	for text, want := range cases {
+		var got []string
+		for _, m := range c.Find(words.Split(text)) {
+			var list []string
+			for _, p := range m.Readings {
+				list = append(list, days(p))
+			}
+			got = append(got, strings.Join(list, " "))
+		}
+		if got := strings.Join(got, "; "); got != want {
+			t.Errorf("Find(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestRelativePeriods(t *testing.T) {
+	wantReadings(t, Calendar{Now: saturday}, map[string]string{
+		"today and yesterday":       "251220-251220; 251219-251219",
+		"Last month's revenue":      "251101-251130",
+		"this month":                "251201-251231 251201-251220",
+		"last week":                 "251208-251214 251207-251213",
+		"last quarter, next year":   "250701-250930; 260101-261231",
+		"in the last 30 days":       "251121-251220 251120-251219 251120-251220",
+		"the past three months":     "250901-251130 251001-251231 251001-251220 250921-251220 250920-251219 250920-251220",
+		"last 2 full months":        "251001-251130",
+		"year-to-date":              "250101-251220 250101-251231 250101-251219",
+		"two months ago":            "251001-251031",
+		"March last year":           "240301-240331",
+		"Q3 of this year":           "250701-250930",
+		"last December":             "241201-241231",
+		"the last quarter of 2024":  "241001-241231",
+		"the last week of the year": "",
+		"the same month last year":  "",
+		"the next month it fell":    "",
+		"the previous month":        "",
+		"the last 30 orders":        "",
+		"2026-W01, week 53 of 2020": "251229-260104; 201228-210103",
+		"week 53 of 2025":           "250101-251231",
+		"week ending 2025-03-02":    "250224-250302",
+	})
+	wantReadings(t, Calendar{Now: saturday, Zone: time.FixedZone("", 9*3600)}, map[string]string{"yesterday": "251220-251220"})
+	wantReadings(t, Calendar{Now: date(2024, 3, 31)}, map[string]string{"last month": "240201-240229"})
+	wantReadings(t, Calendar{}, map[string]string{"last month": ""})
+}
+
+func TestFiscalPeriods(t *testing.T) {
+	wantReadings(t, Calendar{Now: saturday, FiscalStart: time.February}, map[string]string{
+		"Q3 FY26, FY26-Q3, Q3FY26":     "250801-251031; 250801-251031; 250801-251031",
+		"fiscal Q4 2026":               "251101-260131",
+		"third quarter of fiscal 2026": "250801-251031",
+		"FY2026, FY 26, FY2025-26":     "250201-260131; 250201-260131; 250201-260131",
+		"H2 FY26":                      "250801-260131",
+		"January FY26":                 "260101-260131",
+		"last fiscal year":             "240201-250131",
+		"last calendar year":           "240101-241231",
+		"last quarter":                 "250801-251031 250701-250930",
+		"Q3 2025":                      "250701-250930",
+	})
+	wantReadings(t, Calendar{FiscalStart: time.April, NamedForStart: true}, map[string]string{"FY25, FY2025/26": "250401-260331; 250401-260331"})
+}
+
+func TestColumn(t *testing.T) {
+	tokyo := Calendar{Now: saturday, Zone: time.FixedZone("", 9*3600), FiscalStart: time.April}
+	for cells, want := range map[string]string{
+		"2025-10-31T15:00:00Z|2025-10-31 15:00:00+00|2025-10-31 15:00:00": "251101-251101 251101-251101 251031-251031",
+		"13/02/2026|04/03/2026":         "260213-260213 260304-260304",
+		"02/13/2026|04/03/2026 10:30":   "260213-260213 260403-260403",
+		"01/02/2026|04/03/2026":         "260101-261231 260101-261231",
+		"04.03.2026":                    "260304-260304",
+		"2026-03|2026-W05|Q1 2026|FY27": "260301-260331 260126-260201 260101-260331 260401-270331",
+		"2010-11|2012-13":               "100101-111231 120101-131231",
+		"2010-11|2010-12":               "101101-101130 101201-101231",
+		"mar|Total":                     "000301-000331 -",
+		"202603|20260331":               "260301-260331 260331-260331",
+		"May|Omar|Ines":                 "",
+		"last month":                    "",
+	} {
+		var column []units.Cell
+		for text := range strings.SplitSeq(cells, "|") {
+			column = append(column, units.TextCell(text))
+		}
+		var got []string
+		for _, p := range tokyo.Column(column) {
+			got = append(got, days(p))
+		}
+		if got := strings.Join(got, " "); got != want {
+			t.Errorf("Column(%q) = %q, want %q", cells, got, want)
+		}
+	}
+	if got := tokyo.Column([]units.Cell{units.NumberCell(units.Int(2024)), units.NumberCell(units.Int(310))}); got != nil {
+		t.Errorf("amounts are read as %v", got)
+	}
+}

@@ -1,0 +1,166 @@
+package period
+
+import (
+	"embed"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/readbackgo/readback-go/internal/words"
+)
+
+//go:embed lang/*.txt
+var languageFiles embed.FS
+
+// A phrase is one way to say something, as folded words. A word in braces is a slot.
+type phrase struct {
+	meaning string
+	words   []string
+}
+
+// A phrasebook has the phrases of one language and of English, by section. The
+// format is given in lang/en.txt.
+type phrasebook struct {
+	sections map[string][]phrase
+	// opens holds each word that a phrase of some section starts with.
+	opens map[string]bool
+}
+
+var phrasebooks = func() map[string]func() *phrasebook {
+	books := map[string]func() *phrasebook{}
+	files, _ := languageFiles.ReadDir("lang") // embedded, so it is there
+	for _, file := range files {
+		code := strings.TrimSuffix(file.Name(), ".txt")
+		books[code] = sync.OnceValue(func() *phrasebook { return readPhrasebook(slices.Compact([]string{code, "en"})) })
+	}
+	return books
+}()
+
+func phrasebookOf(language string) *phrasebook {
+	if book, ok := phrasebooks[language]; ok {
+		return book()
+	}
+	return phrasebooks["en"]()
+}
+
+func readPhrasebook(codes []string) *phrasebook {
+	book := &phrasebook{sections: map[string][]phrase{}, opens: map[string]bool{}}
+	for _, code := range codes {
+		text, _ := languageFiles.ReadFile("lang/" + code + ".txt")
+		var section string
+		for line := range strings.Lines(string(text)) {
+			line, _, _ = strings.Cut(line, "#")
+			if name, ok := strings.CutPrefix(strings.TrimSpace(line), "["); ok {
+				section = strings.TrimSuffix(name, "]")
+			} else if meaning, list, ok := strings.Cut(line, "="); ok {
+				book.add(section, strings.TrimSpace(meaning), list)
+			}
+		}
+	}
+	return book
+}
+
+func (b *phrasebook) add(section, meaning, list string) {
+	for text := range strings.SplitSeq(list, ",") {
+		p := phrase{meaning: meaning}
+		for field := range strings.FieldsSeq(text) {
+			if strings.HasPrefix(field, "{") {
+				p.words = append(p.words, field)
+				continue
+			}
+			for _, w := range words.Split(field) {
+				p.words = append(p.words, w.Text)
+			}
+		}
+		b.sections[section], b.opens[p.words[0]] = append(b.sections[section], p), true
+	}
+}
+
+// A match is a phrase's meaning, and what stood in its slots.
+type match struct {
+	meaning string
+	n       int
+	length  length
+	month   int
+	year    namedYear
+	day     Period
+}
+
+// phrase reads the longest phrase of a section. Of two as long, the first in the file wins.
+func (c *cursor) phrase(section string) (best match, found bool) {
+	start, end := c.at, c.at
+	for _, p := range c.book.sections[section] {
+		c.at = start
+		if m, ok := c.match(p); ok && c.at > end {
+			best, found, end = m, true, c.at
+		}
+	}
+	c.at = end
+	return best, found
+}
+
+func (c *cursor) match(p phrase) (m match, ok bool) {
+	m.meaning = p.meaning
+	for i, word := range p.words {
+		if i > 0 && word != "-" {
+			c.mark("-_") // year-to-date
+		}
+		if word[0] == '{' {
+			ok = c.fill(word, &m)
+		} else {
+			ok = c.take(c.peek().Text == word)
+		}
+		if !ok {
+			return m, false
+		}
+	}
+	return m, true
+}
+
+func (c *cursor) fill(slot string, m *match) (ok bool) {
+	switch slot {
+	case "{n}":
+		m.n, ok = c.count()
+	case "{length}":
+		named, found := c.phrase("length")
+		m.length, ok = lengths[named.meaning], found
+	case "{month}":
+		m.month = c.month()
+		ok = m.month != 0
+	case "{year}":
+		m.year, ok = c.anyYear()
+	case "{yy}":
+		m.year.n, ok = c.longOrShortYear("")
+	case "{day}":
+		m.day, ok = c.oneDay()
+	}
+	return ok
+}
+
+var lengths = map[string]length{
+	"day": {days: 1}, "week": {days: 7}, "month": {months: 1}, "quarter": {months: 3}, "half": {months: 6}, "year": {months: 12},
+	"fiscal quarter": {months: 3, fiscal: true}, "fiscal year": {months: 12, fiscal: true},
+	"calendar quarter": {months: 3, calendar: true}, "calendar year": {months: 12, calendar: true},
+}
+
+// count reads a small whole number, in digits or words.
+func (c *cursor) count() (int, bool) {
+	if n, ok := c.number("", 3, 1, 999); ok {
+		return n, true
+	}
+	m, ok := c.phrase("count")
+	n, _ := strconv.Atoi(m.meaning)
+	return n, ok
+}
+
+// oneDay reads a date that has one reading.
+func (c *cursor) oneDay() (day Period, ok bool) {
+	for _, form := range [...]func(*cursor) []Period{(*cursor).yearFirstDate, (*cursor).numericDate, (*cursor).dayFirstDate, (*cursor).monthFirstDate} {
+		var found []Period
+		if c.try(func() bool { found = form(c); return len(found) == 1 && found[0].IsDay() }) {
+			return found[0], true
+		}
+	}
+	return Period{}, false
+}
