@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/redact"
@@ -37,6 +38,8 @@ type Config struct {
 
 	// Policy is used for each request that has none of its own.
 	Policy Policy
+	// Calendar gives the time, time zone and fiscal year, in place of the catalog's.
+	Calendar Calendar
 	// MeasuresOnly offers the catalog's measures and no free SQL.
 	MeasuresOnly bool
 	// Repairs is how often an agent may try again after a rejection. Zero means once.
@@ -73,6 +76,7 @@ type Gate struct {
 	// rules is the catalog for a turn with no warehouse.
 	rules        *semantic.Catalog
 	policy       policy
+	calendar     Calendar
 	measuresOnly bool
 	repairs      int
 	maxCalls     int
@@ -90,6 +94,7 @@ func New(c Config) (*Gate, error) {
 		return nil, err
 	}
 	g := &Gate{
+		calendar:     c.Calendar,
 		measuresOnly: c.MeasuresOnly,
 		repairs:      max(cmp.Or(c.Repairs, 1), 0),
 		maxCalls:     cmp.Or(c.MaxCalls, defaultMaxCalls),
@@ -99,6 +104,9 @@ func New(c Config) (*Gate, error) {
 	}
 	var err error
 	if g.policy, err = newPolicy(c.Policy); err != nil {
+		return nil, err
+	}
+	if _, err = c.Calendar.resolve(period.Calendar{}); err != nil {
 		return nil, err
 	}
 	if g.redactor, err = c.redactor(); err != nil {

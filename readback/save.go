@@ -15,6 +15,7 @@ import (
 // savedTurn is what a seal holds. Keys may be added; any other change needs a new sealVersion.
 type savedTurn struct {
 	Question string          `json:"question"`
+	Calendar Calendar        `json:"calendar,omitzero"`
 	Marks    json.RawMessage `json:"marks"`
 	Results  []savedResult   `json:"results"`
 	Stated   []Claim         `json:"stated,omitempty"`
@@ -62,7 +63,7 @@ func (t *Turn) saved() savedTurn {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	saved := savedTurn{Question: t.question, Marks: t.marks.Save(), Stated: t.stated, Choices: t.choices, Members: t.members, Calls: t.calls}
-	saved.Rulings = t.rulings
+	saved.Rulings, saved.Calendar = t.rulings, t.Calendar()
 	for _, e := range t.entries {
 		saved.Results = append(saved.Results, e.saved())
 	}
@@ -86,7 +87,7 @@ func (e *entry) saved() savedResult {
 
 // Resume opens a saved turn. The request gives the viewer, which must be the
 // one that it was saved for, and the policy, warehouses and tools. With no
-// question it goes on with the same turn, and with one it begins a follow-up.
+// question it goes on with the same turn and its calendar, and with one it begins a follow-up.
 //
 // Each statement passes the guard again, and one that no longer does is
 // dropped. A Refetch cannot be saved: numbers from such evidence are
@@ -109,6 +110,9 @@ func (g *Gate) Resume(ctx context.Context, req Request, saved []byte) (*Turn, er
 	}
 	if t.marks, err = g.redactor.Resume(s.Marks); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrSeal, err)
+	}
+	if err := t.setCalendar(req.Calendar.or(s.Calendar)); err != nil {
+		return nil, err
 	}
 	t.question, t.stated, t.choices, t.members, t.calls = s.Question, s.Stated, s.Choices, s.Members, s.Calls
 	t.rulings = s.Rulings

@@ -34,7 +34,7 @@ func (t *Turn) System() string {
 	default:
 		prompt.WriteString(promptSQL + "- The default warehouse's dialect is " + string(t.current.Dialect()) + ".\n" + promptLookup)
 	}
-	prompt.WriteString(promptRules)
+	prompt.WriteString(promptRules + t.calendarPrompt())
 	if t.policy.Locale != "" {
 		prompt.WriteString("- Write numbers as the locale " + t.policy.Locale + " does.\n")
 	}

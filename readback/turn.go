@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
@@ -28,6 +29,8 @@ type Request struct {
 	Viewer Viewer
 	// Policy, if not nil, replaces the gate's.
 	Policy *Policy
+	// Calendar's fields, where set, replace the gate's.
+	Calendar Calendar
 	// Warehouses, if not empty, replace the gate's. The first is the default.
 	Warehouses []*Warehouse
 	// Earlier is the turn that this question follows up, for the same viewer.
@@ -58,6 +61,7 @@ type turnState struct {
 	question   string
 	viewer     Viewer
 	policy     policy
+	calendar   period.Calendar
 	warehouses []*semantic.Warehouse
 	hostTools  []Tool
 	sortRows   bool
@@ -134,6 +138,9 @@ func (g *Gate) newTurn(ctx context.Context, req Request) (*Turn, error) {
 	}
 	if len(t.warehouses) > 0 {
 		t.current = t.warehouses[0]
+	}
+	if err := t.setCalendar(req.Calendar); err != nil {
+		return nil, err
 	}
 	if err := t.validateHostTools(); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	_ "time/tzdata" // --time-zone works on a machine with no zone files
 
 	"github.com/readbackgo/readback-go/internal/cli"
 )

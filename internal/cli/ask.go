@@ -28,13 +28,14 @@ func init() {
 func setupAsk(flags *flag.FlagSet) action {
 	src := source.Declare(flags)
 	viewer := flags.String("viewer", "", viewerUsage)
+	var req readback.Request
+	declareCalendar(flags, &req.Calendar)
 	asJSON := flags.Bool("json", false, "print the answer as JSON")
 	return func(ctx context.Context, std Streams, args []string) error {
-		question := strings.TrimSpace(strings.Join(args, " "))
-		if question == "" {
+		if req.Question = strings.TrimSpace(strings.Join(args, " ")); req.Question == "" {
 			return errors.New("give a question")
 		}
-		answer, err := ask(ctx, src, *viewer, question, std.Err)
+		answer, err := ask(ctx, src, *viewer, req, std.Err)
 		if err != nil {
 			return err
 		}
@@ -51,21 +52,20 @@ func setupAsk(flags *flag.FlagSet) action {
 	}
 }
 
-func ask(ctx context.Context, src *source.Flags, viewerID, question string, messages io.Writer) (readback.Answer, error) {
+func ask(ctx context.Context, src *source.Flags, viewerID string, req readback.Request, messages io.Writer) (readback.Answer, error) {
 	warehouse, err := src.OpenOrSample(ctx, messages)
 	if err != nil {
 		return readback.Answer{}, err
 	}
 	defer warehouse.Close()
-	viewer, err := askViewer(warehouse, viewerID, messages)
-	if err != nil {
+	if req.Viewer, err = askViewer(warehouse, viewerID, messages); err != nil {
 		return readback.Answer{}, err
 	}
 	gate, err := readback.New(readback.Config{Warehouse: warehouse.Engine, Catalog: warehouse.Catalog, MeasuresOnly: true, Repairs: readback.NoRepair})
 	if err != nil {
 		return readback.Answer{}, err
 	}
-	return gate.Answer(ctx, readback.Request{Question: question, Viewer: viewer}, floor.Agent)
+	return gate.Answer(ctx, req, floor.Agent)
 }
 
 // askViewer gives a viewer that the catalog does not list no kind, and so no rows under any scope.

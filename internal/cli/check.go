@@ -34,6 +34,7 @@ type checkCommand struct {
 	source *source.Flags
 	// given is what the flags say. With --jsonl it stands in for what a line leaves out.
 	given         checkInput
+	calendar      readback.Calendar
 	text          *textInput
 	evidenceFiles repeated
 	json          bool
@@ -56,6 +57,7 @@ func declareCheck(flags *flag.FlagSet) *checkCommand {
 		return err
 	})
 	flags.StringVar(&c.given.Locale, "locale", "", localeUsage)
+	declareCalendar(flags, &c.calendar)
 	flags.StringVar(&c.given.Viewer, "viewer", "", viewerUsage)
 	flags.BoolVar(&c.given.Strict, "strict", false, strictUsage)
 	flags.BoolVar(&c.json, "json", false, "print the report as JSON")
@@ -73,7 +75,7 @@ func (c *checkCommand) run(ctx context.Context, std Streams, args []string) erro
 	if err := c.readInput(ctx, std, args); err != nil {
 		return err
 	}
-	checker, err := openChecker(ctx, c.source, std.Err)
+	checker, err := openChecker(ctx, c.source, c.calendar, std.Err)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/readbackgo/readback-go/internal/source"
 	"github.com/readbackgo/readback-go/readback"
@@ -24,6 +25,10 @@ type checkInput struct {
 	Locale   string            `json:"locale"`
 	Strict   bool              `json:"strict"`
 	Viewer   string            `json:"viewer"`
+
+	Now             time.Time  `json:"now"`
+	TimeZone        string     `json:"time_zone"`
+	FiscalYearStart time.Month `json:"fiscal_year_start"`
 }
 
 type evidenceTable struct {
@@ -45,6 +50,7 @@ func (r *exactRows) UnmarshalJSON(data []byte) error {
 // A checker checks answers on one warehouse, whose Engine may be nil.
 type checker struct {
 	warehouse *source.Warehouse
+	calendar  readback.Calendar
 	// gates has one gate for each set of units, which are part of its catalog.
 	gates map[string]*readback.Gate
 }
@@ -54,12 +60,13 @@ func newChecker(w *source.Warehouse) *checker {
 }
 
 // openChecker opens the data, if the flags name any, and tries the catalog on it.
-func openChecker(ctx context.Context, flags *source.Flags, messages io.Writer) (*checker, error) {
+func openChecker(ctx context.Context, flags *source.Flags, calendar readback.Calendar, messages io.Writer) (*checker, error) {
 	w, err := flags.Open(ctx, messages)
 	if err != nil {
 		return nil, err
 	}
 	c := newChecker(w)
+	c.calendar = calendar
 	if _, err := c.gate(nil); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
@@ -73,6 +80,7 @@ func (c *checker) gate(units map[string]string) (*readback.Gate, error) {
 		return gate, nil
 	}
 	gate, err := readback.New(readback.Config{
+		Calendar:    c.calendar,
 		Warehouse:   c.warehouse.Engine,
 		NoWarehouse: c.warehouse.Engine == nil,
 		Catalog:     source.WithUnits(c.warehouse.Catalog, units),
@@ -114,8 +122,9 @@ func (c *checker) gather(ctx context.Context, in checkInput) (*readback.Turn, er
 	if err != nil {
 		return nil, err
 	}
+	calendar := readback.Calendar{Now: in.Now, TimeZone: in.TimeZone, FiscalYearStart: in.FiscalYearStart}
 	policy := readback.Policy{Strict: in.Strict, Locale: in.Locale}
-	turn, err := gate.Begin(ctx, readback.Request{Question: in.Question, Viewer: viewer, Policy: &policy})
+	turn, err := gate.Begin(ctx, readback.Request{Question: in.Question, Viewer: viewer, Policy: &policy, Calendar: calendar})
 	if err != nil {
 		return nil, err
 	}

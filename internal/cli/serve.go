@@ -32,6 +32,7 @@ type serveFlags struct {
 	source       *source.Flags
 	viewer       string
 	policy       readback.Policy
+	calendar     readback.Calendar
 	measuresOnly bool
 	keyFile      string
 	handleLife   time.Duration
@@ -43,6 +44,7 @@ func setupServe(flags *flag.FlagSet) action {
 	f := &serveFlags{source: source.Declare(flags), http: declareHTTP(flags)}
 	flags.StringVar(&f.viewer, "viewer", "", viewerUsage+" to every client")
 	flags.StringVar(&f.policy.Locale, "locale", "", localeUsage)
+	declareCalendar(flags, &f.calendar)
 	flags.BoolVar(&f.policy.Strict, "strict", false, strictUsage)
 	flags.BoolVar(&f.measuresOnly, "measures-only", false, "offer the catalog's measures, and no free SQL")
 	flags.StringVar(&f.keyFile, "key-file", "", "`file` with the key that replicas share, of 32 bytes or more (default $"+keyVariable+", or a random one)")
@@ -68,7 +70,7 @@ func (f *serveFlags) run(ctx context.Context, std Streams, _ []string) error {
 		return err
 	}
 	defer w.Close()
-	config := readback.Config{Warehouse: w.Engine, Catalog: w.Catalog, Policy: f.policy, MeasuresOnly: f.measuresOnly}
+	config := readback.Config{Warehouse: w.Engine, Catalog: w.Catalog, Policy: f.policy, Calendar: f.calendar, MeasuresOnly: f.measuresOnly}
 	if f.log != "" {
 		log, closer, err := openLog(ctx, f.log)
 		if err != nil {

@@ -55,6 +55,12 @@ func (l Locale) String() string {
 	return l.tag
 }
 
+// Language returns the code of the locale's language, such as "pt".
+func (l Locale) Language() string {
+	code, _, _ := strings.Cut(l.String(), "-")
+	return code
+}
+
 var english = lexicons["en"]
 
 func (l Locale) lexicon() *lexicon {

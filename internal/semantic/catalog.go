@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/sqlguard"
@@ -94,6 +95,17 @@ func (c *Catalog) Description() string { return c.spec.Description }
 
 // Rules returns the unit rules, which also know the host's own units.
 func (c *Catalog) Rules() *units.Rules { return c.rules }
+
+// Calendar returns what the spec says of the calendar. Now is its as_of, or zero.
+func (c *Catalog) Calendar() period.Calendar {
+	calendar := period.Calendar{FiscalStart: c.spec.FiscalYearStart, NamedForStart: c.spec.FiscalYearNamedForStart}
+	// The spec was validated, so these fail only where it says nothing.
+	calendar.Now, _ = time.Parse(time.DateOnly, c.spec.AsOf)
+	if c.spec.TimeZone != "" {
+		calendar.Zone, _ = period.LoadZone(c.spec.TimeZone)
+	}
+	return calendar
+}
 
 // Today returns the date that relative periods are counted from.
 func (c *Catalog) Today() time.Time {

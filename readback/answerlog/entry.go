@@ -50,6 +50,7 @@ type Answer struct {
 	Stamp       readback.Stamp     `json:"stamp"`
 	Author      string             `json:"author"`
 	Locale      string             `json:"locale,omitempty"`
+	Calendar    readback.Calendar  `json:"calendar,omitzero"`
 	Text        string             `json:"text"`
 	Assumptions []string           `json:"assumptions,omitempty"`
 	Findings    []readback.Finding `json:"findings"`
@@ -111,7 +112,7 @@ func storedForm(answer readback.Answer) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	stored := Answer{At: time.Now().UTC().Truncate(time.Microsecond), Locale: answer.Turn().Policy().Locale}
+	stored := Answer{At: time.Now().UTC().Truncate(time.Microsecond), Locale: answer.Turn().Policy().Locale, Calendar: answer.Turn().Calendar()}
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return Answer{}, err
 	}

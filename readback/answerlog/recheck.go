@@ -55,7 +55,11 @@ func (e Entry) Recheck(ctx context.Context, gate *readback.Gate, viewer readback
 	}
 	// The observing mode renders a text that fails, and does not read a second time.
 	policy := readback.Policy{Mode: readback.Observe, Locale: e.Locale}
-	turn, err := gate.Begin(ctx, readback.Request{ID: e.RequestID, Question: e.Question, Viewer: viewer, Policy: &policy})
+	calendar := e.Calendar // "last month" is the one before the answer was given
+	if calendar.Now.IsZero() {
+		calendar.Now = e.At
+	}
+	turn, err := gate.Begin(ctx, readback.Request{ID: e.RequestID, Question: e.Question, Viewer: viewer, Policy: &policy, Calendar: calendar})
 	if err != nil {
 		return Recheck{}, err
 	}

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"time"
+
 	"github.com/readbackgo/readback-go/internal/yamlfile"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
@@ -14,6 +16,12 @@ type Spec struct {
 	Description string
 	// AsOf is the date, as YYYY-MM-DD, that "this month" is counted from. Empty means today.
 	AsOf string `yaml:"as_of"`
+	// TimeZone is the IANA name of the zone in which days begin. Empty means UTC.
+	TimeZone string `yaml:"time_zone"`
+	// FiscalYearStart is the fiscal year's first month. FY27 is the one that
+	// ends in 2027, unless FiscalYearNamedForStart is set.
+	FiscalYearStart         time.Month `yaml:"fiscal_year_start"`
+	FiscalYearNamedForStart bool       `yaml:"fiscal_year_named_for_start"`
 
 	// Units are the host's own, and Rules go before the default rules.
 	Units          []units.Definition

@@ -49,6 +49,12 @@ func (s *Spec) Validate() error {
 	if _, err := time.Parse(time.DateOnly, s.AsOf); err != nil && s.AsOf != "" {
 		k.failf("as_of", "want a date such as 2026-03-31")
 	}
+	if _, err := period.LoadZone(s.TimeZone); err != nil {
+		k.report("time_zone", err)
+	}
+	if s.FiscalYearStart < 0 || s.FiscalYearStart > time.December {
+		k.failf("fiscal_year_start", "want a month from 1 to 12")
+	}
 	k.scopes()
 	k.describedTables()
 	k.definitions()
