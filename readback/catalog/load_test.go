@@ -85,18 +85,14 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 }
 
 func TestAFileOfVersion1OpensWhole(t *testing.T) {
-	file, err := os.ReadFile("testdata/v1.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	const laterKeys = "time_zone: Asia/Tokyo\nfiscal_year_start: 4\nfiscal_year_named_for_start: true\n"
-	spec, err := catalog.Parse(append(file, laterKeys...))
+	spec, err := catalog.Load("testdata/v1.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
 	set := map[string]bool{}
 	noteFields(reflect.ValueOf(*spec), "Spec", set)
 	addedSince := map[string]bool{"Spec.Tables.PrimaryKey": true, "Spec.Tables.UniqueKeys": true, "Spec.Tables.ForeignKeys": true}
+	addedSince["Spec.TimeZone"], addedSince["Spec.FiscalYearStart"], addedSince["Spec.FiscalYearNamedForStart"] = true, true, true
 	for field, isSet := range set {
 		if !isSet && !addedSince[field] {
 			t.Errorf("no key of the file reached %s", field)
