@@ -119,6 +119,7 @@ func (c *checker) check(q *Query) {
 	}
 	result := c.query(statement.Query, nil, nil, nil)
 	c.checkDoubts()
+	c.checkSearch(statement.Search)
 
 	sql, args := c.rewrite(statement)
 	c.describe(&q.lineage, result)

@@ -48,6 +48,13 @@ func (c *checker) checkDoubts() {
 	}
 }
 
+// checkSearch refuses MATCH beside a denied column: its pattern can name any column, as in 'salary:9*'.
+func (c *checker) checkSearch(pos int) {
+	if pos > 0 && len(c.guarded) > 0 {
+		refuse(CodeColumn, pos, "MATCH can search every column, and some may not be read", "Use LIKE on the columns that you need.")
+	}
+}
+
 // isRowID reports whether a name may be another for a table's primary key.
 func isRowID(key string) bool {
 	return key == "rowid" || key == "_rowid_" || key == "oid" || key == "_rowid"

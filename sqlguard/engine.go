@@ -79,4 +79,8 @@ type Limits struct {
 	Rows    int           // zero means 500
 	Bytes   int           // of the whole result; zero means 16 MiB
 	Timeout time.Duration // zero means 10 seconds
+	// Concurrent is how many queries run at once. Others wait, for up to a minute,
+	// before their Timeout starts. Zero means the size of the host's pool, if that
+	// is bounded, and otherwise 8; on SQLite, 4.
+	Concurrent int
 }

@@ -5,14 +5,12 @@ package source
 import (
 	"bytes"
 	"context"
-	"database/sql"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"regexp"
-	"sync"
 
 	"github.com/readbackgo/readback-go/internal/dburl"
 	"github.com/readbackgo/readback-go/internal/terminal"
@@ -82,7 +80,6 @@ func (f *Flags) Open(ctx context.Context, messages io.Writer) (_ *Warehouse, err
 	if f.Data != "" && f.DB != "" {
 		return nil, errors.New("give --data or --db, not both")
 	}
-	boundSQLite()
 	var spec *catalog.Spec
 	if f.Catalog != "" {
 		if spec, err = catalog.Load(f.Catalog); err != nil {
@@ -105,16 +102,6 @@ func (f *Flags) Open(ctx context.Context, messages io.Writer) (_ *Warehouse, err
 	}
 	return f.openCSV(ctx, spec, messages)
 }
-
-// boundSQLite keeps a statement from holding thousands of large values at once.
-// The bound is on the whole process, which is why no engine sets it.
-var boundSQLite = sync.OnceFunc(func() {
-	// This fails only in a build with no SQLite, which needs no bound.
-	if db, err := sql.Open("sqlite3", ":memory:"); err == nil {
-		_, _ = db.Exec("PRAGMA hard_heap_limit = 268435456")
-		db.Close()
-	}
-})
 
 func openURL(ctx context.Context, url string, spec *catalog.Spec, messages io.Writer) (*Warehouse, error) {
 	db, err := dburl.Open(ctx, url)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/readback"
 )
 
@@ -28,7 +29,8 @@ var (
 type Log struct {
 	db      *sql.DB
 	dialect dialect
-	ownsDB  bool
+	queue   queue.Queue
+	file    *logFile // nil on PostgreSQL
 	settings
 }
 
@@ -50,7 +52,7 @@ func newLog(d dialect, options []Option) *Log {
 
 // Close closes a log's SQLite file. It leaves the host's PostgreSQL connections open.
 func (l *Log) Close() error {
-	if !l.ownsDB {
+	if l == nil || l.file == nil {
 		return nil
 	}
 	return l.db.Close()
@@ -126,6 +128,10 @@ func (l *Log) Prune(ctx context.Context, before time.Time) (int64, error) {
 
 // write runs change in a transaction that is on disk when write returns.
 func (l *Log) write(ctx context.Context, change func(*sql.Tx) error) error {
+	if err := l.enter(ctx); err != nil {
+		return err
+	}
+	defer l.queue.Leave()
 	if l.readOnly {
 		return fmt.Errorf("%w: the log was opened read-only", readback.ErrConfig)
 	}
@@ -142,7 +148,18 @@ func (l *Log) write(ctx context.Context, change func(*sql.Tx) error) error {
 	if err := change(tx); err != nil {
 		return err
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	return l.file.stillThere()
+}
+
+// enter waits for a place in the queue.
+func (l *Log) enter(ctx context.Context) error {
+	if l == nil || l.queue == nil {
+		return fmt.Errorf("%w: the log did not come from Open", readback.ErrConfig)
+	}
+	return l.queue.Enter(ctx)
 }
 
 // instant has a fixed width, so that SQLite's order of the text is the order in time.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 
+	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/readback"
 )
 
@@ -28,7 +29,7 @@ func OpenPostgres(ctx context.Context, db *sql.DB, options ...Option) (*Log, err
 		return nil, fmt.Errorf("%w: the answer log's database is nil", readback.ErrConfig)
 	}
 	l := newLog(postgresDialect, options)
-	l.db = db
+	l.db, l.queue = db, queue.New(queue.SizeFor(db))
 	if err := l.prepare(ctx); err != nil {
 		return nil, fmt.Errorf("opening the answer log: %w", err)
 	}

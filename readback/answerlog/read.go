@@ -85,6 +85,10 @@ func (l *Log) scan(ctx context.Context, where conditions, f Filter, yield func(E
 }
 
 func (l *Log) page(ctx context.Context, where conditions, order string) ([]row, error) {
+	if err := l.enter(ctx); err != nil {
+		return nil, err
+	}
+	defer l.queue.Leave()
 	query := "SELECT key, answered_at, entry FROM readback_answers WHERE 1 = 1" + where.sql + order + " LIMIT " + strconv.Itoa(pageSize)
 	rows, err := l.db.QueryContext(ctx, query, where.args...)
 	if err != nil {

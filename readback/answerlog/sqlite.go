@@ -14,6 +14,8 @@ import (
 	"time"
 
 	_ "github.com/mattn/go-sqlite3" // the default store
+
+	"github.com/readbackgo/readback-go/internal/queue"
 )
 
 // lockWait is how long a write waits for another process.
@@ -50,7 +52,7 @@ func (l *Log) openFile(ctx context.Context, path string) error {
 	if l.db, err = sql.Open("sqlite3", uri); err != nil {
 		return err
 	}
-	l.ownsDB = true
+	l.file, l.queue = new(logFile), queue.New(1)
 	// Writers then queue in Go, where they heed their contexts, and not on SQLite's lock.
 	l.db.SetMaxOpenConns(1)
 	if err := l.refuseOtherData(ctx); err != nil {
@@ -59,7 +61,42 @@ func (l *Log) openFile(ctx context.Context, path string) error {
 	if err := l.prepare(ctx); err != nil || l.readOnly {
 		return err
 	}
-	return l.useWAL(ctx)
+	if err := l.useWAL(ctx); err != nil {
+		return err
+	}
+	return l.file.watch(ctx, l.db)
+}
+
+// A logFile is the files that a commit goes to. SQLite goes on writing to one that was deleted.
+type logFile struct{ opened map[string]fs.FileInfo }
+
+func (f *logFile) watch(ctx context.Context, db *sql.DB) error {
+	// SQLite's name for the file has its links resolved. The read opens the write-ahead log.
+	var path string
+	err := db.QueryRowContext(ctx, `SELECT file FROM pragma_database_list, readback_log_version WHERE name = 'main'`).Scan(&path)
+	if err != nil {
+		return err
+	}
+	f.opened = map[string]fs.FileInfo{}
+	for _, name := range []string{path, path + "-wal"} {
+		if f.opened[name], err = os.Stat(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stillThere returns an error if a file no longer has its name.
+func (f *logFile) stillThere() error {
+	if f == nil {
+		return nil
+	}
+	for name, opened := range f.opened {
+		if now, err := os.Stat(name); err != nil || !os.SameFile(opened, now) {
+			return fmt.Errorf("%s was deleted or moved while the log was open; open the log again", name)
+		}
+	}
+	return nil
 }
 
 // createPrivate never opens a file that exists: closing it would drop the locks

@@ -21,6 +21,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -28,6 +29,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
 )
@@ -36,6 +38,7 @@ import (
 type Engine struct {
 	settings
 	db      *sql.DB
+	queue   queue.Queue
 	catalog string // the database that holds the tables
 	scratch string // the folder that large sorts and joins spill to
 }
@@ -83,6 +86,7 @@ func (e *Engine) open(ctx context.Context, path string) (err error) {
 	if e.memory <= 0 {
 		return errors.New("the memory limit is not positive")
 	}
+	e.queue = queue.New(cmp.Or(e.limits.Concurrent, queue.DefaultSize))
 	source, err := findSource(path)
 	if err != nil {
 		return err
@@ -113,6 +117,9 @@ func (e *Engine) open(ctx context.Context, path string) (err error) {
 
 // Close stops the instance and removes its scratch files.
 func (e *Engine) Close() error {
+	if e.db == nil {
+		return backend.ErrNotOpened
+	}
 	return errors.Join(e.db.Close(), os.RemoveAll(e.scratch))
 }
 
@@ -156,9 +163,14 @@ func (e *Engine) Tables(ctx context.Context) ([]sqlguard.Table, error) {
 // connection rolls back. It returns at the deadline even if DuckDB is still
 // planning, which the driver cannot interrupt.
 func inTransaction[T any](ctx context.Context, e *Engine, work func(context.Context, *sql.Conn) (T, error)) (T, error) {
+	if err := backend.Enter(ctx, e.queue); err != nil {
+		var zero T
+		return zero, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, e.limits.Timeout)
 	defer cancel()
 	value, err := backend.Await(ctx, func() (zero T, err error) {
+		defer e.queue.Leave()
 		conn, err := e.db.Conn(ctx)
 		if err != nil {
 			return zero, backend.Unavailable(err)

@@ -75,6 +75,7 @@ func OpenPool(ctx context.Context, pool *pgxpool.Pool, options ...Option) (*Engi
 		return nil, errors.New("postgres: open: the pool is nil")
 	}
 	db := stdlib.OpenDBFromPool(pool)
+	db.SetMaxOpenConns(int(pool.Config().MaxConns))
 	e, err := Open(ctx, db, options...)
 	if err != nil {
 		db.Close()

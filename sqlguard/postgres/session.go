@@ -13,6 +13,10 @@ import (
 
 // inTransaction calls work in a read-only transaction with fixed settings.
 func (e *Engine) inTransaction(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
+	if err := backend.Enter(ctx, e.server.Queue); err != nil {
+		return err
+	}
+	defer e.server.Queue.Leave()
 	ctx, cancel := backend.ServerDeadline(ctx, e.server.Limits)
 	defer cancel()
 	conn, err := e.server.DB.Conn(ctx)

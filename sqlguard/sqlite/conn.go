@@ -11,29 +11,51 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
+	"github.com/readbackgo/readback-go/sqlguard/sqlite/internal/native"
 )
 
-// connLimits lowers SQLite's own limits. The lengths bound the time and memory
-// of a single function call.
+const maxLength = 1 << 20
+
+// connLimits lowers SQLite's own limits.
 var connLimits = map[int]int{
-	sqlite3.SQLITE_LIMIT_ATTACHED:            0, // also stops VACUUM INTO
-	sqlite3.SQLITE_LIMIT_LENGTH:              1 << 20,
-	sqlite3.SQLITE_LIMIT_SQL_LENGTH:          1 << 20,
-	sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 1000,
+	sqlite3.SQLITE_LIMIT_ATTACHED:       0, // also stops VACUUM INTO
+	sqlite3.SQLITE_LIMIT_LENGTH:         maxLength,
+	sqlite3.SQLITE_LIMIT_SQL_LENGTH:     maxLength,
+	sqlite3.SQLITE_LIMIT_WORKER_THREADS: 0, // a budget is one thread's
 }
 
-type connector struct{ uri string }
+// lengthLimit returns the longest value that a compiled statement may handle.
+// SQLite looks for an interrupt only in loops, and each instruction between two
+// may read a whole value. So the larger the program, the shorter its values.
+// And a result row is copied whole, before the limit on a result sees it.
+func lengthLimit(programSize, columns int) int {
+	const fullLengthUpTo, maxRow = 32 << 10, 64 << 20
+	return min(int(maxLength*fullLengthUpTo/int64(max(programSize, fullLengthUpTo))), maxRow/max(columns, 1))
+}
+
+type connector struct {
+	uri    string
+	memory int64
+}
 
 func (connector) Driver() driver.Driver { return &sqlite3.SQLiteDriver{} }
 
 func (k connector) Connect(context.Context) (driver.Conn, error) {
-	opened, err := k.Driver().Open(k.uri)
+	// The rest of the memory is for the copies that Go makes of the rows.
+	c := &conn{budget: native.Budget{Memory: k.memory / 2, Disk: k.memory - 1}}
+	var err error
+	c.handle, err = native.Open(c.budget, func() error {
+		opened, err := k.Driver().Open(k.uri + "&vfs=" + native.VFS)
+		if err != nil {
+			return err
+		}
+		c.SQLiteConn = opened.(*sqlite3.SQLiteConn)
+		return c.lockDown()
+	})
 	if err != nil {
-		return nil, err
-	}
-	c := &conn{SQLiteConn: opened.(*sqlite3.SQLiteConn)}
-	if err := c.lockDown(); err != nil {
-		c.Close()
+		if c.SQLiteConn != nil {
+			c.Close()
+		}
 		return nil, err
 	}
 	return c, nil
@@ -42,7 +64,14 @@ func (k connector) Connect(context.Context) (driver.Conn, error) {
 // A conn is a locked-down connection.
 type conn struct {
 	*sqlite3.SQLiteConn
-	readingSchema bool // the statement being compiled is this package's own
+	handle native.Conn
+	budget native.Budget
+
+	shadows       map[string]bool // by name, in lower case
+	schemaVersion string          // that shadows was made for
+
+	readingSchema bool // the statement is this package's own
+	running       bool // it is compiled, so what is compiled now is a virtual table's own
 	sawSelect     bool // the authorizer was asked about a SELECT
 }
 
@@ -59,7 +88,7 @@ func (c *conn) lockDown() error {
 	}
 	c.RegisterAuthorizer(func(action int, first, second, _ string) int {
 		c.sawSelect = c.sawSelect || action == sqlite3.SQLITE_SELECT
-		if c.readingSchema || permitted(action, first, second) {
+		if c.readingSchema || c.permitted(action, first, second) {
 			return sqlite3.SQLITE_OK
 		}
 		return sqlite3.SQLITE_DENY
@@ -67,16 +96,27 @@ func (c *conn) lockDown() error {
 	return nil
 }
 
+// withinBudget calls work, and blames the statement if it needs more than the budget.
+func (c *conn) withinBudget(ctx context.Context, work func() error) error {
+	err := native.Run(ctx, c.budget, work)
+	if errors.Is(err, native.ErrMemory) || errors.Is(err, native.ErrDisk) {
+		return backend.Fault(err.Error() + ": the statement holds too much at once; filter or aggregate sooner")
+	}
+	return err
+}
+
 // actionRecursive is SQLITE_RECURSIVE, which the driver does not name.
 const actionRecursive = 33
 
 // permitted is the authorizer. What first and second hold depends on the action.
-func permitted(action int, first, second string) bool {
+func (c *conn) permitted(action int, first, second string) bool {
 	switch action {
 	case sqlite3.SQLITE_SELECT, actionRecursive:
 		return true
 	case sqlite3.SQLITE_READ:
-		return !hasAnyPrefix(first, "sqlite_", "pragma_")
+		return !hasAnyPrefix(first, "sqlite_", "pragma_") && (c.running || !c.shadows[strings.ToLower(first)])
+	case sqlite3.SQLITE_PRAGMA:
+		return c.running && first == "data_version" // which FTS5 asks
 	case sqlite3.SQLITE_FUNCTION:
 		// These reach past the data: to the build, the process or its files.
 		return !hasAnyPrefix(second, "sqlite_", "load_extension", "fts3_tokenizer", "auth")

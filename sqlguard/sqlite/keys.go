@@ -25,11 +25,11 @@ func (c *conn) addKeys(ctx context.Context, tables []sqlguard.Table) error {
 	var columns []backend.KeyColumn
 	for _, t := range tables {
 		// A key may refer to a table that cannot be read, which is no reason to list none.
-		keys, err := c.query(ctx, backend.Statement{SQL: listKeys, Args: []any{t.Name}}, unlimited)
+		keys, err := c.own(ctx, listKeys, t.Name)
 		if err != nil && isOutage(err) {
 			return err
 		}
-		for _, row := range keys.Rows {
+		for _, row := range keys {
 			columns = append(columns, backend.KeyColumn{
 				Table: t.Name, Key: row[0].String(), Kind: row[1].String(), Column: row[2].String(),
 				ToTable: row[3].String(), ToColumn: row[4].String(),

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/mattn/go-sqlite3"
+
+	"github.com/readbackgo/readback-go/sqlguard/sqlite/internal/native"
 )
 
 // registerPercentiles stands in for SQLite's percentile aggregates, which the
@@ -20,6 +22,9 @@ func registerPercentiles(c *sqlite3.SQLiteConn) error {
 		c.RegisterAggregator("percentile_disc", func() *percentile { return &percentile{scale: 1, discrete: true} }, true),
 	)
 }
+
+// valueCost is the memory of a kept value, with its share of what append leaves to the collector.
+const valueCost = 24
 
 type percentile struct {
 	scale    float64 // what the second argument is out of
@@ -39,6 +44,9 @@ func (p *percentile) Step(value, at any) error {
 	if !(fraction >= 0 && fraction <= 1) || len(p.values) > 0 && fraction != p.at {
 		return errors.New("a percentile's second argument is out of range, or differs between rows")
 	}
+	if !native.Charge(valueCost) {
+		return native.ErrMemory
+	}
 	p.at, p.values = fraction, append(p.values, x)
 	return nil
 }
@@ -47,6 +55,7 @@ func (p *percentile) Done() float64 {
 	if len(p.values) == 0 {
 		return math.NaN() // NULL
 	}
+	native.Charge(-valueCost * len(p.values))
 	slices.Sort(p.values)
 	whole, part := math.Modf(p.at * float64(len(p.values)-1))
 	low := p.values[int(whole)]

@@ -16,20 +16,42 @@ import (
 	"github.com/readbackgo/readback-go/units"
 )
 
-// query runs the first statement of s. (The driver's Query would run them all.)
+// query runs a statement that is not this package's own.
 func (c *conn) query(ctx context.Context, s backend.Statement, l sqlguard.Limits) (sqlguard.Result, error) {
+	if err := c.findShadows(ctx); err != nil {
+		return sqlguard.Result{}, err
+	}
+	return c.first(ctx, s, l)
+}
+
+// own runs a statement that reads the schema.
+func (c *conn) own(ctx context.Context, text string, args ...any) ([][]units.Cell, error) {
+	c.readingSchema = true
+	defer func() { c.readingSchema = false }()
+	result, err := c.first(ctx, backend.Statement{SQL: text, Args: args}, sqlguard.Limits{Rows: math.MaxInt, Bytes: math.MaxInt})
+	return result.Rows, err
+}
+
+// first runs the first statement of s. (The driver's Query would run them all.)
+func (c *conn) first(ctx context.Context, s backend.Statement, l sqlguard.Limits) (sqlguard.Result, error) {
 	c.sawSelect = false
 	stmt, err := c.PrepareContext(ctx, s.SQL)
 	if err != nil {
 		return sqlguard.Result{}, err
 	}
 	defer stmt.Close()
-	if !c.sawSelect { // the driver crashes on an empty statement
+	if !c.sawSelect && !c.readingSchema { // the driver crashes on an empty statement
 		return sqlguard.Result{}, backend.Fault("refused: the statement is not a query")
 	}
 	if stmt.NumInput() != len(s.Args) {
 		return sqlguard.Result{}, backend.Fault(fmt.Sprintf("the statement has %d parameters and %d arguments", stmt.NumInput(), len(s.Args)))
 	}
+	c.running = true
+	c.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, lengthLimit(c.handle.Newest()))
+	defer func() {
+		c.running = false
+		c.SetLimit(sqlite3.SQLITE_LIMIT_LENGTH, maxLength)
+	}()
 	rows, err := stmt.(*sqlite3.SQLiteStmt).QueryContext(ctx, backend.Positional(s.Args))
 	if err != nil {
 		return sqlguard.Result{}, err
@@ -77,8 +99,6 @@ func maybeTime(v any) units.Cell {
 	return backend.Scalar(v)
 }
 
-var unlimited = sqlguard.Limits{Rows: math.MaxInt, Bytes: math.MaxInt}
-
 const (
 	listTables = `SELECT name, type FROM sqlite_schema
 		WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name`
@@ -87,15 +107,19 @@ const (
 )
 
 func (c *conn) tables(ctx context.Context) ([]sqlguard.Table, error) {
-	c.readingSchema = true
-	defer func() { c.readingSchema = false }()
-	listed, err := c.query(ctx, backend.Statement{SQL: listTables}, unlimited)
+	if err := c.findShadows(ctx); err != nil {
+		return nil, err
+	}
+	listed, err := c.own(ctx, listTables)
 	if err != nil {
 		return nil, err
 	}
 	var tables []sqlguard.Table
-	for _, row := range listed.Rows {
-		columns, err := c.query(ctx, backend.Statement{SQL: listColumns, Args: []any{row[0].String()}}, unlimited)
+	for _, row := range listed {
+		if c.shadows[strings.ToLower(row[0].String())] {
+			continue
+		}
+		columns, err := c.own(ctx, listColumns, row[0].String())
 		if err != nil {
 			if isOutage(err) {
 				return nil, err
@@ -103,7 +127,7 @@ func (c *conn) tables(ctx context.Context) ([]sqlguard.Table, error) {
 			continue
 		}
 		table := sqlguard.Table{Name: row[0].String(), View: row[1].String() == "view"}
-		for _, column := range columns.Rows {
+		for _, column := range columns {
 			table.Columns = append(table.Columns, sqlguard.Column{Name: column[0].String(), Type: column[1].String()})
 		}
 		tables = append(tables, table)

@@ -7,7 +7,9 @@
 //     calling functions, so there is no PRAGMA, transaction or temporary table;
 //   - only the first statement of a text is compiled;
 //   - no value is longer than 1 MiB, a statement ends at its deadline, and a
-//     result at its row cap.
+//     result at its row cap;
+//   - a statement holds under 256 MiB of memory and of temporary files, and four
+//     run at once. The host's own SQLite connections are not bounded.
 //
 // A cell is what SQLite stored, whatever type its column declares. Dates keep
 // their stored spelling.
@@ -16,6 +18,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -26,6 +29,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
 )
@@ -34,10 +38,14 @@ import (
 // commit to the file, and is safe for concurrent use.
 type Engine struct {
 	settings
-	db *sql.DB
+	db    *sql.DB
+	queue queue.Queue
 }
 
-type settings struct{ limits sqlguard.Limits }
+type settings struct {
+	limits sqlguard.Limits
+	memory int64
+}
 
 // An Option changes how [Open] sets up an engine.
 type Option func(*settings)
@@ -47,10 +55,16 @@ func WithLimits(l sqlguard.Limits) Option {
 	return func(s *settings) { s.limits = l }
 }
 
+// WithMemory sets how many bytes of memory one statement may hold, and as many of
+// temporary files. The default is 256 MiB. Half is kept for the rows that it returns.
+func WithMemory(bytes int64) Option {
+	return func(s *settings) { s.memory = bytes }
+}
+
 // Open opens the database file at path, which is a file name and never a URI.
 // A missing file is an error, and is not created.
 func Open(path string, options ...Option) (*Engine, error) {
-	e := new(Engine)
+	e := &Engine{settings: settings{memory: 256 << 20}}
 	for _, option := range options {
 		option(&e.settings)
 	}
@@ -64,12 +78,16 @@ func (e *Engine) open(path string) (err error) {
 	if e.limits, err = backend.Limits(e.limits); err != nil {
 		return err
 	}
+	if e.memory <= 0 {
+		return errors.New("the memory limit is not positive")
+	}
 	uri, err := readOnlyURI(path, e.limits.Timeout)
 	if err != nil {
 		return err
 	}
-	e.db = sql.OpenDB(connector{uri})
-	e.db.SetMaxIdleConns(8)
+	e.db = sql.OpenDB(connector{uri, e.memory})
+	e.queue = queue.New(cmp.Or(e.limits.Concurrent, 4))
+	e.db.SetMaxIdleConns(cap(e.queue))
 	// SQLite reads nothing, not even the header, until a statement needs it.
 	if _, err := e.run(context.Background(), backend.Statement{SQL: "SELECT 1"}); err != nil {
 		e.db.Close()
@@ -112,8 +130,9 @@ func (e *Engine) run(ctx context.Context, s backend.Statement) (sqlguard.Result,
 	})
 }
 
-// Tables lists the file's tables and views, without SQLite's own. One that
-// cannot be read, such as a view of a dropped table, is left out.
+// Tables lists the file's tables and views, without SQLite's own and the shadow
+// tables of virtual ones. One that cannot be read, such as a view of a dropped
+// table, is left out.
 func (e *Engine) Tables(ctx context.Context) ([]sqlguard.Table, error) {
 	tables, err := withConn(ctx, e, func(ctx context.Context, c *conn) ([]sqlguard.Table, error) {
 		return c.tables(ctx)
@@ -127,12 +146,10 @@ func (e *Engine) Tables(ctx context.Context) ([]sqlguard.Table, error) {
 // Close closes the file.
 func (e *Engine) Close() error {
 	if !e.isOpen() {
-		return errNotOpened
+		return backend.ErrNotOpened
 	}
 	return e.db.Close()
 }
-
-var errNotOpened = fmt.Errorf("sqlite: %w: the engine did not come from Open", sqlguard.ErrUnavailable)
 
 func (e *Engine) isOpen() bool { return e != nil && e.db != nil }
 
@@ -140,16 +157,20 @@ func (e *Engine) isOpen() bool { return e != nil && e.db != nil }
 // before a statement's first step, and the driver sends only one.
 const interruptDelay = 20 * time.Millisecond
 
-// withConn calls work on a pooled connection. It returns at the deadline even
-// if SQLite is inside one long function call, which nothing can interrupt.
+// withConn calls work on a pooled connection. It returns at the deadline, and
+// the statement keeps its place in the queue until it has stopped.
 func withConn[T any](ctx context.Context, e *Engine, work func(context.Context, *conn) (T, error)) (T, error) {
+	var zero T
 	if !e.isOpen() {
-		var zero T
-		return zero, errNotOpened
+		return zero, backend.ErrNotOpened
+	}
+	if err := backend.Enter(ctx, e.queue); err != nil {
+		return zero, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, e.limits.Timeout)
 	defer cancel()
 	value, err := backend.Await(ctx, func() (value T, err error) {
+		defer e.queue.Leave()
 		pooled, err := e.db.Conn(ctx)
 		if err != nil {
 			return value, err
@@ -159,9 +180,12 @@ func withConn[T any](ctx context.Context, e *Engine, work func(context.Context, 
 		defer interrupt()
 		stop := context.AfterFunc(ctx, func() { time.AfterFunc(interruptDelay, interrupt) })
 		defer stop()
-		err = pooled.Raw(func(c any) (err error) {
-			value, err = work(workCtx, c.(*conn))
-			return err
+		err = pooled.Raw(func(raw any) error {
+			c := raw.(*conn)
+			return c.withinBudget(ctx, func() (err error) {
+				value, err = work(workCtx, c)
+				return err
+			})
 		})
 		return value, err
 	})

@@ -154,14 +154,6 @@ func TestByteLimitCuts(t *testing.T) {
 	}
 }
 
-func TestDeadlineHoldsInsideOneCall(t *testing.T) {
-	e := openScript(t, "CREATE TABLE t (x)", sqlguard.Limits{Timeout: 100 * time.Millisecond})
-	_, err := unguarded(e, "SELECT ltrim(printf('%.*c', 200000, 'a'), printf('%.*c', 2000, 'b') || 'a')")
-	if !errors.Is(err, sqlguard.ErrUnavailable) || !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v, want a timeout", err)
-	}
-}
-
 func TestLockedFileIsUnavailable(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "test.db")
 	writer := createFile(t, path, "CREATE TABLE t (x)")

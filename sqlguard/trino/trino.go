@@ -89,8 +89,8 @@ func (e *Engine) run(ctx context.Context, s backend.Statement) (sqlguard.Result,
 }
 
 func (e *Engine) query(ctx context.Context, s backend.Statement) (result sqlguard.Result, err error) {
-	args := append(arguments(s), sql.Named("X-Trino-Time-Zone", "UTC"), sql.Named("X-Trino-Schema", e.server.Schemas[0]))
 	err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		args := append(arguments(s), sql.Named("X-Trino-Time-Zone", "UTC"), sql.Named("X-Trino-Schema", e.server.Schemas[0]))
 		rows, err := tx.QueryContext(ctx, s.SQL, args...) //nolint:rowserrcheck // Read checks it
 		if err != nil {
 			return err
@@ -105,6 +105,10 @@ func (e *Engine) query(ctx context.Context, s backend.Statement) (result sqlguar
 // inTransaction calls work in a read-only transaction under the timeout. The
 // driver forgets session properties when it reuses a connection.
 func (e *Engine) inTransaction(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
+	if err := backend.Enter(ctx, e.server.Queue); err != nil {
+		return err
+	}
+	defer e.server.Queue.Leave()
 	ctx, cancel := backend.ServerDeadline(ctx, e.server.Limits)
 	defer cancel()
 	tx, err := e.server.DB.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})

@@ -35,10 +35,11 @@ var results = []excess{
 	{"Result", "large rows", running(large+"SELECT s FROM large, deals", 0), "32 rows, cut"},
 	{"Time of a query", "endless", running(counting+"SELECT count(*) FROM n", 100*time.Millisecond), "unavailable"},
 	{"Value in SQLite", "doubled for ever", running("WITH RECURSIVE d(s) AS (SELECT 'x' UNION ALL SELECT s || s FROM d) SELECT max(s) FROM d", 0), "too big"},
-	{"SQLite's memory in the command", "many values at once", func(t *testing.T) any {
-		hoard := large + "SELECT length(max(" + numbered(600, "s || #", ", ") + ")) FROM large" // would fit under the cap
-		return command(t, nil, "check", "--data", save(t, "t.csv", "a\n1\n"), "--sql", hoard, "1")
-	}, "out of memory"},
+	{"Value in SQLite", "1,900 aggregates", running(large+"SELECT "+numbered(1900, "max(s || #)", ", ")+" FROM large", 0), "too big"},
+	{"Value in SQLite", "1,900 columns", running(large+"SELECT s"+repeat(", s", 1900)+" FROM large", 0), "too big"},
+	{"Search in SQLite", "ltrim", running(large+"SELECT ltrim(s, s) FROM large", 0), "too long to search"},
+	{"Memory in SQLite", "medians", running(counting+"SELECT "+numbered(50, "median(i + #)", ", ")+" FROM n", hangDeadline), "out of memory"},
+	{"Memory in SQLite", "temporary files", running(counting+", "+large[len("WITH RECURSIVE "):]+"SELECT s || n.i FROM large CROSS JOIN n ORDER BY 1", hangDeadline), "temporary files"},
 }
 
 func guarding(statement func() string) func(*testing.T) any {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -39,7 +40,7 @@ func Run(ctx context.Context, d sqlguard.Dialect, q sqlguard.Query, run func(con
 
 // Limits returns l with the defaults in place of zeros.
 func Limits(l sqlguard.Limits) (sqlguard.Limits, error) {
-	if l.Rows < 0 || l.Bytes < 0 || l.Timeout < 0 {
+	if min(l.Rows, l.Bytes, l.Concurrent) < 0 || l.Timeout < 0 {
 		return l, errors.New("a limit is negative")
 	}
 	if l.Rows == 0 {
@@ -55,6 +56,20 @@ func Limits(l sqlguard.Limits) (sqlguard.Limits, error) {
 	l.Rows = min(l.Rows, 1<<31-2)
 	l.Timeout = max(l.Timeout, time.Millisecond)
 	return l, nil
+}
+
+// ErrNotOpened is what the zero value of an engine returns.
+var ErrNotOpened = fmt.Errorf("%w: the engine did not come from Open", sqlguard.ErrUnavailable)
+
+// Enter waits for a place in an engine's queue, which is nil if it was never opened.
+func Enter(ctx context.Context, q queue.Queue) error {
+	if q == nil {
+		return ErrNotOpened
+	}
+	if err := q.Enter(ctx); err != nil {
+		return Unavailable(err)
+	}
+	return nil
 }
 
 // Unavailable marks err as an outage or a timeout, not a statement's fault.

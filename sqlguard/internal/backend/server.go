@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 
@@ -24,6 +26,7 @@ type Server struct {
 	Limits   sqlguard.Limits
 	Schemas  []string // in the order in which they are searched
 	Warnings []string // for the operator
+	Queue    queue.Queue
 }
 
 // Open checks the settings, fills in the default limits, and then has the engine inspect its server.
@@ -31,6 +34,7 @@ func (s *Server) Open(ctx context.Context, d sqlguard.Dialect, inspect func(cont
 	if s.DB == nil {
 		err = errors.New("the database is nil")
 	} else if s.Limits, err = Limits(s.Limits); err == nil {
+		s.Queue = queue.New(cmp.Or(s.Limits.Concurrent, queue.SizeFor(s.DB)))
 		err = inspect(ctx)
 	}
 	if err != nil {

@@ -64,6 +64,9 @@ func Run(t *testing.T, target Target) {
 	t.Run("RowCap", s.rowCap)
 	t.Run("Timeout", s.timeout)
 	t.Run("Cancel", s.cancel)
+	if target.Dialect != sqlguard.Trino { // a small cluster queues queries itself
+		t.Run("Queue", s.queue)
+	}
 	t.Run("Functions", s.functions)
 	t.Run("Lexing", s.lexing)
 	t.Run("Division", s.division)

@@ -25,6 +25,9 @@ func (p *Parser) comparison(left *Expr, l level) *Expr {
 		p.expectOne("to", "of", "like")
 		fallthrough
 	case "glob", "regexp", "rlike", "match", "overlaps":
+		if e.Text == "match" {
+			p.search = p.end() - len(e.Text)
+		}
 		e.Text = "matches"
 		p.compared(e, l)
 	case "like", "ilike":

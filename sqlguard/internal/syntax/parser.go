@@ -14,6 +14,7 @@ type Parser struct {
 	tok    *Token // the first token not yet taken
 	depth  int
 	params []Token
+	search int // for Statement.Search
 
 	exprs     arena.Arena[Expr]
 	exprLists arena.Arena[*Expr]
@@ -57,8 +58,9 @@ func (p *Parser) Parse(d Dialect, src string) (s Statement, err *Error) {
 		fail(Malformed, 0, "there is no statement")
 	}
 	s.Start = p.tok.Start
+	p.search = 0
 	s.Query = p.query()
-	s.End, s.Params = p.end(), p.params
+	s.End, s.Params, s.Search = p.end(), p.params, p.search
 	if p.tok.Kind != EndToken {
 		p.expect(";")
 	}

@@ -19,6 +19,8 @@ type Statement struct {
 	Span   // without the comments and semicolon around it
 	Query  *Query
 	Params []Token // in the order of the text
+	// Search is where SQLite's full-text operator MATCH stands, or 0.
+	Search int
 }
 
 // A Query is one or more terms joined by set operators.

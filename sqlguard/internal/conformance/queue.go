@@ -1,0 +1,51 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/readbackgo/readback-go/sqlguard"
+	"github.com/readbackgo/readback-go/sqlguard/internal/guardtest"
+)
+
+// queue starts far more endless queries than a server has connections.
+func (s suite) queue(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var crowd sync.WaitGroup
+	for range 200 {
+		crowd.Go(func() {
+			if _, err := s.engine.Run(ctx, Endless(s.Dialect, "queued_marker")); !errors.Is(err, context.Canceled) {
+				t.Errorf("got %v, want it to run or wait until it is cancelled", err)
+			}
+		})
+	}
+	Await(t, "a full queue", func() bool {
+		brief, stop := context.WithTimeout(t.Context(), 200*time.Millisecond)
+		defer stop()
+		_, err := s.engine.Run(brief, guardtest.Unchecked(s.Dialect, "SELECT 7"))
+		return errors.Is(err, context.DeadlineExceeded)
+	})
+	if s.Running != nil && s.Running(t, "queued_marker") > 8 {
+		t.Error("more than eight queries run at once")
+	}
+	cancel()
+	crowd.Wait()
+	s.awaitRunning(t, "queued_marker", 0)
+	if got := Rows(t, s.engine, "SELECT 7"); got != "7" {
+		t.Errorf("the next query gave %s", got)
+	}
+}
+
+// NotOpened checks that the zero value of an engine gives errors.
+func NotOpened(t *testing.T, e sqlguard.Engine) {
+	t.Helper()
+	_, listing := e.Tables(t.Context())
+	_, running := e.Run(t.Context(), guardtest.Unchecked(e.Dialect(), "SELECT 1"))
+	if !errors.Is(listing, sqlguard.ErrUnavailable) || !errors.Is(running, sqlguard.ErrUnavailable) {
+		t.Errorf("got %v and %v", listing, running)
+	}
+}
