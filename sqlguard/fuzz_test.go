@@ -42,6 +42,7 @@ func FuzzCheck(f *testing.F) {
 			}
 			for _, o := range q.Outputs() {
 				_, _ = o.Unit(unitOfColumn)
+				formula(o.Calculation())
 			}
 			if _, err := plain.Check(q.SQL()); err != nil && codeOf(err) != "too_deep" {
 				t.Fatalf("%s accepted, but not as it runs: %s: %v", q.Dialect(), q.SQL(), err)

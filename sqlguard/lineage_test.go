@@ -47,6 +47,13 @@ func TestNothingIsLaunderedByHavingNoSchema(t *testing.T) {
 	}
 }
 
+func TestAYearOfCentsIsNoPercentage(t *testing.T) {
+	q, err := newGuard(t, sqlguard.Config{Dialect: sqlguard.SQLite}).Check("SELECT sum(mrr_cents) * 12 / 100.0 FROM plans")
+	if got := verdict(last(q.Outputs())); err != nil || got != "data" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func number(n int64) units.Cell { return units.NumberCell(units.Int(n)) }
 
 func TestBoundParametersAreConstants(t *testing.T) {
@@ -103,6 +110,7 @@ func TestOutputsOfARow(t *testing.T) {
 func unitOfColumn(s sqlguard.Source) units.Unit {
 	u, _ := units.ParseUnit(map[string]string{
 		"amount": "usd", "cost": "usd", "quota": "usd", "price": "usd_cents", "salary": "eur", "discount": "percent", "minutes": "minutes",
+		"manager": "ms",
 	}[s.Column])
 	return u
 }
@@ -144,7 +152,44 @@ func TestUnit(t *testing.T) {
 		"amount + price":                            "mismatch",
 		"amount + salary":                           "mismatch",
 		"coalesce(amount, salary)":                  "mismatch",
-		"100 - amount":                              "mismatch",
+		"sum(price) / 100.0 * 12":                   "usd",
+		"sum(price) / 100.0 * 12 / 100":             "usd",
+		"sum(price) / 100.0 * 3":                    "usd",
+		"sum(price) / 100.0 * 10":                   "usd",
+		"sum(price) / 100.0 * 25 / 100":             "usd",
+		"sum(price) / 100.0 * 0.1":                  "usd",
+		"sum(price) * 0.1 / 100":                    "usd",
+		"sum(price) / 100.0 / 10":                   "usd",
+		"sum(price) * 0.1":                          "usd_cents",
+		"sum(price * id) / 100.0 * 3":               "unknown",
+		"round(1000.0 * cost / amount) / 10":        "percent",
+		"avg(manager) / 60000.0":                    "minutes",
+		"avg(manager) / 1000.0 / 60":                "minutes",
+
+		// id and rep_id have no unit.
+		"1.0 * sum(id) / sum(rep_id)":                     "unknown",
+		"1.0 * sum(amount) / sum(rep_id)":                 "unknown",
+		"100.0 * sum(id) / sum(rep_id)":                   "percent",
+		"100.0 * sum(id) / count(*)":                      "percent",
+		"100.0 * sum(price) / sum(id)":                    "percent",
+		"sum(price) / 100.0 / sum(id) * 100":              "percent",
+		"(1.0 * id / rep_id - 1) * 100":                   "percent",
+		"100 * avg(1.0 * id / amount)":                    "percent",
+		"100 * (1.0 * id / rep_id - 1.0 * id / cost)":     "points",
+		"100.0 * id / rep_id - 100.0 * id / cost":         "points",
+		"sum(price) / sum(id)":                            "unknown*0.01",
+		"sum(id) / 100.0":                                 "unknown",
+		"sum(id) / 100.0 * 12":                            "unknown",
+		"sum(id) / 100.0 * 25":                            "unknown",
+		"sum(id) * 25 / 100.0":                            "unknown",
+		"sum(id) * 0.1":                                   "unknown",
+		"sum(id) / 1000.0":                                "unknown_thousands",
+		"sum(amount * (1 - id / 100.0)) / 1000":           "unknown_thousands",
+		"avg(id) / 60000.0":                               "unknown",
+		"avg(id) / 1000.0 / 60":                           "unknown",
+		"(SELECT sum(id) UNION ALL SELECT avg(discount))": "unknown",
+
+		"100 - amount": "mismatch",
 	} {
 		got, err := last(check(t, "SELECT "+expr+" FROM deals JOIN reps USING (rep_id)").Outputs()).Unit(unitOfColumn)
 		wanted, _ := units.ParseUnit(want)

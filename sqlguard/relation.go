@@ -1,6 +1,8 @@
 package sqlguard
 
 import (
+	"strings"
+
 	"github.com/readbackgo/readback-go/sqlguard/internal/flow"
 	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
 )
@@ -159,6 +161,15 @@ func (c *checker) column(name, key string, v *flow.Value) *column {
 	return col
 }
 
+// stored returns the value of a table's column.
+func (c *checker) stored(table int32, name string, typ flow.Type, seed uint64) *flow.Value {
+	v := c.trace.Column(c.source(table, name), typ, seed)
+	if tail := name[max(0, len(name)-len("cents")):]; strings.EqualFold(tail, "cents") || strings.EqualFold(tail, "minor") {
+		v.InCents()
+	}
+	return note(c.record, v, storedValue{})
+}
+
 // columnAt returns a column of an item, if it may be read.
 func (c *checker) columnAt(f *frame, it *item, i, pos int) *column {
 	col := c.columns.New()
@@ -168,8 +179,8 @@ func (c *checker) columnAt(f *frame, it *item, i, pos int) *column {
 		if stored.denied && !c.trusted {
 			refuseColumn(syntax.Name{Span: syntax.Span{Start: pos}, Text: stored.name})
 		}
-		col.value = c.trace.Column(c.source(it.place, stored.name), stored.typ, flow.Hash(it.seed, uint64(i)))
-		note(c.record, col.value, storedValue{}).Filters = it.narrow
+		col.value = c.stored(it.place, stored.name, stored.typ, flow.Hash(it.seed, uint64(i)))
+		col.value.Filters = it.narrow
 		return col
 	}
 	if it.rel.rows >= repeatedRows {
@@ -187,7 +198,7 @@ func (c *checker) guess(f *frame, it *item, name *syntax.Name, onlyCandidate boo
 		if onlyCandidate {
 			place = it.place
 		}
-		return note(c.record, c.trace.Column(c.source(place, name.Text), 0, flow.HashText(it.seed, name.Key)), storedValue{})
+		return c.stored(place, name.Text, 0, flow.HashText(it.seed, name.Key))
 	}
 	if it.rel.rows >= repeatedRows {
 		f.touched = c.itemLists.Append(f.touched, it)

@@ -110,8 +110,14 @@ func (t *Tracer) scale(v, x, c *Value, over bool) {
 	switch {
 	case c.is(0):
 		v.kind = madeUp
-	case c.neutral():
+	case c.neutral() && !isTenth(x, c, over):
 		t.scaleNeutrally(v, c.number, over)
+		if x.tens == -2 && x.calendar.IsZero() && !v.calendar.IsZero() {
+			v.marks |= inCents
+		}
+	case c.neutral() && over:
+		tenth, _ := one.Div(c.number)
+		t.report(v, tenth)
 	default:
 		t.assume(v, c)
 		v.marks &^= plusOne
@@ -119,13 +125,28 @@ func (t *Tracer) scale(v, x, c *Value, over bool) {
 			v.marks |= percented
 		}
 	}
-	if v.kind == data && v.has(percented) && v.tens == -2 {
-		t.dropTens(v) // x * 25 / 100 is a quarter of x, not x in hundreds
+	switch {
+	case v.kind != data || !v.has(percented) || v.tens != -2:
+	case x.tens == -2: // x / 100 * 25 is a quarter of x, unless x is in cents
+		v.unit, v.tens = t.step(ofPercentage, v.unit, 0), 0
+	default: // x * 25 / 100 is a quarter of x, not x in hundreds
+		t.dropTens(v)
 		v.marks &^= percented
 	}
 	if over && v.Type.integer() && !c.is(1) {
 		v.marks |= coarse
 	}
+}
+
+// isTenth reports whether a power of ten is a figure and no change of scale: the
+// 0.1 of x * 0.1, or a 10 once x has been scaled down. Any other 10 may yet be
+// undone, as in round(x * 10) / 10, and is left to settle.
+func isTenth(x, c *Value, over bool) bool {
+	n := c.number.Abs()
+	if x.kind != data || !n.Equal(units.Int(10)) && !n.Equal(units.Decimal(1, -1)) {
+		return false
+	}
+	return x.tens <= -2 || x.tens == 0 && !over && !n.IsInt()
 }
 
 func (t *Tracer) scaleNeutrally(v *Value, factor units.Value, over bool) {
@@ -315,6 +336,7 @@ func (t *Tracer) Power(a, b *Value) *Value {
 	case v.kind >= untraced:
 	case b.is(0), a.is(1), a.is(0), a.kind == flag, a.kind != data && b.kind == flag:
 		v.kind = madeUp
+	case a.is(10) && b.unit <= firstColumn && !b.has(figure): // a scale that the data holds
 	case a.kind != data:
 		t.assume(v, a)
 	case known && (b.is(2) || root.IsInt() && root.Magnitude() < 2):

@@ -163,7 +163,7 @@ func (t *Tracer) merge(op string, seed uint64, values []*Value, orNull bool) *Va
 	v.Type, v.unit = commonType(some), plainUnit
 	switch {
 	case v.kind == data:
-		t.mergeData(v, some)
+		t.mergeData(v, some, op == "union" || op == "case")
 	case v.kind < data:
 		t.mergeConstants(v, some)
 	}
@@ -220,15 +220,18 @@ func (t *Tracer) blend(v *Value, values []*Value, orNull bool) {
 
 func (v *Value) isBit() bool { return v.is(0) || v.is(1) || v.is(-1) }
 
-func (t *Tracer) mergeData(v *Value, values []*Value) {
-	first := true
+func (t *Tracer) mergeData(v *Value, values []*Value, byRow bool) {
+	first, step := true, ofSum
+	if byRow {
+		step = ofEither
+	}
 	for _, value := range values {
 		switch {
 		case value.kind == data && first:
 			v.unit, v.tens, v.Aggregate, v.Function, first = value.unit, value.tens, value.Aggregate, value.Function, false
 			v.marks |= value.marks & (temporal | figure | shifted)
 		case value.kind == data:
-			v.unit, v.marks = t.combinedUnit(ofSum, v.unit, value.unit), v.marks|value.marks&(figure|shifted)
+			v.unit, v.marks = t.combinedUnit(step, v.unit, value.unit), v.marks|value.marks&(figure|shifted)
 			if v.Function = ""; value.Aggregate != v.Aggregate {
 				v.Aggregate = ""
 			}

@@ -98,9 +98,12 @@ func (t *Tracer) settleCalendar(v *Value) *Value {
 	_, _, neutral := neutralScale(factor)
 	switch {
 	case factor.Equal(one):
-	case v.tens == 1 || v.tens == -1 || v.tens == -2:
+	case v.tens == 1 || v.tens == -1 || v.tens == -2 && !v.has(inCents):
 		t.report(v, factor.Shift(v.tens))
 		t.dropTens(v)
+	case v.tens == -4 && v.has(inCents): // cents / 100 * 12 / 100
+		t.report(v, factor.Shift(-2))
+		v.unit, v.tens = t.scaledUnit(ofScale, v.unit, hundred), -2
 	case !neutral:
 		t.report(v, factor)
 	}

@@ -55,6 +55,7 @@ const (
 	lastDigits                   // it holds a name of the statement's own that ends in digits: Q1
 	dated                        // it may be a time that the statement wrote
 	built                        // the statement had a say in its length
+	inCents                      // a /100 of it is a change of unit, and no percentage
 
 	inherited = 1<<iota - 1 // the marks above pass from operands to results
 
@@ -248,6 +249,9 @@ func (t *Tracer) Column(source int32, typ Type, seed uint64) *Value {
 	v.Sources, v.unit = Item(source), firstColumn-Recipe(source)
 	return v
 }
+
+// InCents notes that the name of a column that was just made says it is in cents.
+func (v *Value) InCents() { v.marks |= inCents }
 
 // Opaque returns the result of an operation that the tracer cannot follow.
 func (t *Tracer) Opaque(op string, operands ...*Value) *Value {
