@@ -75,6 +75,16 @@ func TestCalculationOfABranch(t *testing.T) {
 	}
 }
 
+func TestADeclaredKeyTellsWhoseRowsAreCounted(t *testing.T) {
+	flights, carriers := table("flights", "carrier text"), table("airlines", "carrier text")
+	carriers.PrimaryKey = []string{"carrier"}
+	g := newGuard(t, sqlguard.Config{Dialect: sqlguard.SQLite, Schema: []sqlguard.Table{flights, carriers}})
+	q, err := g.Check("SELECT count(*) FROM airlines JOIN flights USING (carrier)")
+	if got := formula(last(q.Outputs()).Calculation()); err != nil || got != "count(flights)" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestSides(t *testing.T) {
 	for sql, want := range map[string]string{
 		"SELECT 1 FROM deals WHERE date('now', '-1 month') < created":                               "created > date(now, -1 month)",

@@ -223,6 +223,7 @@ func TestFilters(t *testing.T) {
 		"SELECT 1 FROM deals WHERE NOT (stage = 'a' AND id = 1) AND note IS NOT NULL":                  "stage <> [a]; id <> [1]; note is not null [] whole",
 		"SELECT 1 FROM deals WHERE strftime('%Y', closed) = '2024' AND amount > cost":                  "strftime closed = [2024] whole",
 		"SELECT 1 FROM deals WHERE closed >= date('now', '-30 days')":                                  "closed >= [now -30 days] computed whole",
+		"SELECT 1 FROM deals WHERE closed > (SELECT date(max(closed), '-7 days') FROM deals)":          "closed > [-7 days] computed whole",
 		`SELECT 1 FROM deals WHERE stage = "won"`:                                                      "stage = [won] whole",
 		"SELECT sum(amount) AS s FROM deals GROUP BY stage HAVING s > 9":                               "sum amount > [9] whole",
 		"WITH w AS (SELECT * FROM deals WHERE stage = 'won') SELECT count(*) FROM w":                   "stage = [won] whole",

@@ -78,7 +78,8 @@ type Filter struct {
 	Op     string
 	Values []units.Cell // with bound parameters resolved
 	// Computed means that the other side is an expression, such as
-	// date('now', '-30 days'), and that Values are only the constants in it.
+	// date('now', '-30 days') or (SELECT max(closed) FROM deals), and that Values
+	// are only the constants in it.
 	Computed bool
 	// Whole means that every row behind the result meets the filter.
 	Whole bool

@@ -2,6 +2,7 @@ package sqlguard
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/readbackgo/readback-go/sqlguard/internal/builtin"
@@ -25,6 +26,7 @@ type tableColumn struct {
 	name, key string
 	typ       flow.Type
 	denied    bool
+	unique    bool // it alone is a declared key
 }
 
 type tableName struct{ schema, name string }
@@ -49,6 +51,8 @@ func (g *Guard) addSchema(schema []Table) {
 		for i, column := range described.Columns {
 			key := syntax.Key(g.dialect, column.Name)
 			t.columns, t.index[key] = append(t.columns, tableColumn{name: column.Name, key: key, typ: typeNamed(column.Type)}), i
+			isKey := func(columns []string) bool { return len(columns) == 1 && columns[0] == column.Name }
+			t.columns[i].unique = isKey(described.PrimaryKey) || slices.ContainsFunc(described.UniqueKeys, isKey)
 		}
 	}
 }

@@ -120,10 +120,10 @@ func (m *termMaker) itemOf(f *frame, path []syntax.Name) *item {
 }
 
 // isKey reports whether a column tells an item's rows apart: it is the one that
-// they are grouped by, or is named as a key is (id, or rep_id in reps).
+// they are grouped by, or a key of their table.
 func (m *termMaker) isKey(it *item, column string) bool {
 	if it.table != nil {
-		return namesKey(it.table.name, column)
+		return it.table.hasKey(column)
 	}
 	i, f := m.find(it, column), it.rel.frame
 	if i < 0 || f == nil {
@@ -134,14 +134,18 @@ func (m *termMaker) isKey(it *item, column string) bool {
 	}
 	t, count := m.of(it.rel.columns[i].value), m.countOfFrom(f)
 	return t.op == opColumn && t.source.table != 0 && t.source.table == count.source.table &&
-		namesKey(m.read[t.source.table-1].name, t.source.column)
+		m.read[t.source.table-1].hasKey(t.source.column)
 }
 
-func namesKey(table, column string) bool {
+// hasKey reports whether a column is a declared key, or is named as one: id, or rep_id in reps.
+func (t *table) hasKey(column string) bool {
+	if slices.ContainsFunc(t.columns, func(c tableColumn) bool { return c.unique && strings.EqualFold(c.name, column) }) {
+		return true
+	}
 	squeeze := func(name string) string { return strings.ReplaceAll(fold(name), "_", "") }
-	table, column = strings.TrimPrefix(squeeze(table), "dim"), squeeze(column)
+	table := strings.TrimPrefix(squeeze(t.name), "dim")
 	for _, suffix := range []string{"id", "key", "code"} {
-		if thing, ok := strings.CutSuffix(column, suffix); ok {
+		if thing, ok := strings.CutSuffix(squeeze(column), suffix); ok {
 			return thing == "" || slices.Contains([]string{thing, thing + "s", thing + "es", strings.TrimSuffix(thing, "y") + "ies"}, table)
 		}
 	}

@@ -167,7 +167,8 @@ var opposites = map[string]string{
 
 // filtered records a comparison as a filter, if it sets data against constants.
 func (c *checker) filtered(v *flow.Value, e *syntax.Expr, subject *flow.Value, op string, not bool, values []*flow.Value, written []units.Cell) *flow.Value {
-	if !subject.ReadsData() || slices.ContainsFunc(values, func(v *flow.Value) bool { return !v.IsConstant() }) {
+	varies := func(v *flow.Value) bool { return !v.IsConstant() && !isExtremeFor(subject, v) }
+	if !subject.ReadsData() || slices.ContainsFunc(values, varies) {
 		return v
 	}
 	if not != c.negated {
@@ -192,6 +193,12 @@ func (c *checker) filtered(v *flow.Value, e *syntax.Expr, subject *flow.Value, o
 	}
 	f.values = runFrom(start, c.compared)
 	return c.lastFilterOf(v)
+}
+
+// isExtremeFor reports whether a bound comes from the first or last of the data,
+// as in closed > (SELECT max(closed) FROM deals) - 30. It picks rows as a constant does.
+func isExtremeFor(subject, bound *flow.Value) bool {
+	return !subject.Aggregated() && (bound.Aggregate == "max" || bound.Aggregate == "min")
 }
 
 // firstSource prefers a column to the rows of a table.

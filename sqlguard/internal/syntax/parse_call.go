@@ -93,13 +93,13 @@ func (p *Parser) interval() *Expr {
 		return nil
 	}
 	e := p.node(Interval, p.advance().Start, "")
-	switch p.dialect {
-	case MySQL:
+	switch {
+	case p.dialect == MySQL:
 		p.addArg(e, p.expr())
-	case Trino:
-		p.acceptOne("-", "+")
-		fallthrough
+	case p.acceptIn(Trino, "-"):
+		p.addArg(e, p.node(Prefix, e.Pos, "-", p.primary()))
 	default:
+		p.acceptIn(Trino, "+")
 		p.addArg(e, p.primary())
 	}
 	if e.Text = p.intervalUnits(); e.Text == "" && p.dialect.In(MySQL|Trino) {
