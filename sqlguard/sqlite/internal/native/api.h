@@ -60,14 +60,14 @@ typedef struct sqlite3_io_methods {
 	unused_method rest[9];
 } sqlite3_io_methods;
 
-// Version 1.
+// Version 2.
 typedef struct sqlite3_vfs {
 	int iVersion, szOsFile, mxPathname;
 	struct sqlite3_vfs *pNext;
 	const char *zName;
 	void *pAppData;
 	int (*xOpen)(struct sqlite3_vfs *, const char *, sqlite3_file *, int, int *);
-	unused_method rest[11];
+	unused_method rest[12];
 } sqlite3_vfs;
 
 typedef struct {

@@ -105,7 +105,7 @@ static int metered_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, 
 int readback_register_vfs(void) {
 	if (!(system_vfs = sqlite3_vfs_find(NULL))) return SQLITE_ERROR;
 	metered_vfs = *system_vfs;
-	metered_vfs.iVersion = 1;
+	metered_vfs.iVersion = 2; // the clock of version 1 is left out of this build
 	metered_vfs.zName = "readback";
 	metered_vfs.szOsFile = temporary_offset() + sizeof(temporary);
 	metered_vfs.xOpen = metered_open;
