@@ -1,24 +1,15 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"slices"
-	"strings"
+	"sync/atomic"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/readbackgo/readback-go/readback"
-)
-
-const (
-	defaultMaxBodyBytes = 2 << 20
-	defaultRate         = 10
-	defaultBurst        = 40
+	"github.com/readbackgo/readback-go/readback/internal/httpguard"
 )
 
 // HTTPConfig configures [Server.Handler]. The zero HTTPConfig serves this
@@ -42,127 +33,47 @@ type HTTPConfig struct {
 	Burst int
 }
 
-func (c HTTPConfig) validate() error {
-	switch {
-	case c.MaxBodyBytes < 0 || c.Burst < 0 || !(c.Rate >= 0):
-		return configError("the body limit, rate and burst cannot be negative")
-	case len(c.Hosts) > 0 && c.Authenticate == nil:
-		return configError("Hosts opens the server to other machines, and so needs Authenticate")
-	}
-	for _, host := range c.Hosts {
-		if _, err := netip.ParseAddr(host); err != nil && (host == "" || strings.ContainsAny(host, ":/* ")) {
-			return configError(fmt.Sprintf("the host %q is not a plain name or address, without scheme or port", host))
-		}
-	}
-	return nil
-}
-
-type handler struct {
-	server  *Server
-	config  HTTPConfig
-	origins *http.CrossOriginProtection
-	limiter *limiter
-	next    http.Handler
-}
-
 type callerKey struct{}
 
 // Handler serves streamable HTTP without sessions, at whatever path it is
 // mounted on. Its errors are [readback.ErrConfig].
-func (s *Server) Handler(c HTTPConfig) (http.Handler, error) {
-	if err := c.validate(); err != nil {
+func (s *Server) Handler(config HTTPConfig) (http.Handler, error) {
+	guard, err := httpguard.New(httpguard.Config(config))
+	if err != nil {
 		return nil, err
 	}
-	c.Hosts, c.Origins = slices.Clone(c.Hosts), slices.Clone(c.Origins)
-	h := &handler{
-		server: s, config: c, origins: http.NewCrossOriginProtection(),
-		limiter: newLimiter(cmp.Or(c.Rate, defaultRate), cmp.Or(c.Burst, defaultBurst)),
-	}
-	for _, origin := range c.Origins {
-		if err := h.origins.AddTrustedOrigin(origin); err != nil {
-			return nil, configError(err.Error())
-		}
-	}
 	protocolOf := func(r *http.Request) *mcp.Server { return r.Context().Value(callerKey{}).(*caller).protocol }
-	h.next = mcp.NewStreamableHTTPHandler(protocolOf, &mcp.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true,
-		MaxRequestBodyBytes: cmp.Or(c.MaxBodyBytes, defaultMaxBodyBytes),
-		// The SDK checks Host only on loopback, where it would refuse a proxy's. allowsHost does both.
+	next := mcp.NewStreamableHTTPHandler(protocolOf, &mcp.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: guard.MaxBodyBytes(),
+		// The SDK checks Host only on loopback, where it would refuse a proxy's. The guard does both.
 		DisableLocalhostProtection: true,
 	})
-	return h, nil
-}
-
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	switch {
-	case !h.allowsHost(r.Host):
-		http.Error(w, "This server is not configured for that Host.", http.StatusForbidden)
-	case h.origins.Check(r) != nil:
-		http.Error(w, "This server is not configured for that Origin.", http.StatusForbidden)
-	case h.config.Authenticate == nil && isRemote(r):
-		http.Error(w, "Without authentication, this server answers only on loopback.", http.StatusForbidden)
-	case h.shareWithOrigin(w.Header(), r) && r.Method == http.MethodOptions:
-		w.WriteHeader(http.StatusNoContent)
-	default:
-		h.serveViewer(w, r)
-	}
-}
-
-func (h *handler) serveViewer(w http.ResponseWriter, r *http.Request) {
-	var req readback.Request
-	if h.config.Authenticate != nil {
-		var err error
-		if req, err = h.config.Authenticate(r); err != nil {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "The request is not authenticated.", http.StatusUnauthorized)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		req, ok := guard.Admit(w, r)
+		if !ok {
 			return
 		}
-	}
-	client := clientOf(r, req.Viewer)
-	if !h.limiter.allow(client) {
-		w.Header().Set("Retry-After", h.limiter.retryAfter())
-		http.Error(w, "Too many requests.", http.StatusTooManyRequests)
-		return
-	}
-	c, err := h.server.newCaller(r.Context(), req)
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	c.private = c.private || h.config.Authenticate != nil
-	c.protocol.AddReceivingMiddleware(h.limiter.chargeBatch(client))
-	h.next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, c)))
+		c, err := s.newCaller(r.Context(), req)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+			return
+		}
+		c.private = c.private || config.Authenticate != nil
+		c.protocol.AddReceivingMiddleware(chargeBatch(func() bool { return guard.Charge(r, req.Viewer) }))
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, c)))
+	}), nil
 }
 
-// allowsHost stops a web page from reaching the server by pointing its own name at it.
-func (h *handler) allowsHost(hostPort string) bool {
-	host := (&url.URL{Host: hostPort}).Hostname()
-	if address, err := netip.ParseAddr(host); err == nil && address.IsLoopback() {
-		return true
+// chargeBatch charges for each message of an HTTP request after its first.
+// Revisions before 2025-06-18 allow any number.
+func chargeBatch(charge func() bool) mcp.Middleware {
+	var begun atomic.Bool
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if begun.Swap(true) && !charge() {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "too many requests"}
+			}
+			return next(ctx, method, req)
+		}
 	}
-	same := func(name string) bool { return strings.EqualFold(name, host) }
-	return same("localhost") || slices.ContainsFunc(h.config.Hosts, same)
-}
-
-// isRemote is false on a Unix socket, whose peer has no address.
-func isRemote(r *http.Request) bool {
-	peer, err := netip.ParseAddrPort(r.RemoteAddr)
-	return err == nil && !peer.Addr().IsLoopback()
-}
-
-// shareWithOrigin sets the CORS headers, if the request is from a listed origin.
-func (h *handler) shareWithOrigin(header http.Header, r *http.Request) bool {
-	header.Add("Vary", "Origin")
-	origin := r.Header.Get("Origin")
-	if !slices.Contains(h.config.Origins, origin) {
-		return false
-	}
-	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "Retry-After, WWW-Authenticate")
-	if r.Method == http.MethodOptions {
-		header.Set("Access-Control-Allow-Methods", http.MethodPost)
-		header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
-	}
-	return true
 }

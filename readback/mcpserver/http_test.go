@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 )
 
 const listTools = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
@@ -82,33 +81,10 @@ func TestTheHookNamesTheViewerOfEachRequest(t *testing.T) {
 	}
 }
 
-func TestEachClientHasItsOwnRate(t *testing.T) {
-	h := must(newFixture(t).Handler(HTTPConfig{Authenticate: tenantHeader, Rate: 0.5, Burst: 2})).(*handler)
-	now := time.Now()
-	h.limiter.now = func() time.Time { return now }
-	expect := func(tenant, peer string, statuses ...int) {
-		t.Helper()
-		for _, status := range statuses {
-			w := exchange{peer: peer, header: header{"Tenant": tenant}}.to(h)
-			if w.Code != status || status == http.StatusTooManyRequests && w.Header().Get("Retry-After") != "2" {
-				t.Errorf("%s at %s: status %d, want %d; %v", tenant, peer, w.Code, status, w.Header())
-			}
-		}
-	}
-	expect("alder", "192.0.2.1:1", 200, 200, 429)
-	expect("alder", "192.0.2.1:2", 429)
-	expect("birch", "192.0.2.1:1", 200)
-	expect("alder", "[2001:db8::1]:1", 200, 200)
-	expect("alder", "[2001:db8::2]:1", 429)
-	now = now.Add(2 * time.Second)
-	expect("alder", "192.0.2.1:1", 200, 429)
-
-	now = now.Add(sweepEvery)
+func TestEachMessageOfABatchIsCounted(t *testing.T) {
+	h := must(newFixture(t).Handler(HTTPConfig{Rate: 0.001, Burst: 2}))
 	batch := "[" + listTools + "," + strings.Replace(listTools, "1", "2", 1) + "," + strings.Replace(listTools, "1", "3", 1) + "]"
-	if body := (exchange{body: batch, header: header{"Tenant": "alder"}}).to(h).Body.String(); strings.Count(body, "too many requests") != 1 {
+	if body := (exchange{body: batch}).to(h).Body.String(); strings.Count(body, "too many requests") != 1 {
 		t.Errorf("a batch of three, with a burst of two: %.300s", body)
-	}
-	if len(h.limiter.buckets) != 1 {
-		t.Errorf("%d buckets are kept for one recent client", len(h.limiter.buckets))
 	}
 }

@@ -1,18 +1,15 @@
-package mcpserver
+package httpguard
 
 import (
-	"context"
+	"fmt"
 	"maps"
 	"math"
 	"net/http"
 	"net/netip"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/time/rate"
 
 	"github.com/readbackgo/readback-go/readback"
@@ -32,7 +29,12 @@ func clientOf(r *http.Request, viewer readback.Viewer) client {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
 	address := peer.Addr().Unmap()
 	network, _ := address.Prefix(min(address.BitLen(), 64))
-	return client{identity(viewer), network}
+	return client{ViewerKey(viewer), network}
+}
+
+// ViewerKey is the same only for equal viewers.
+func ViewerKey(v readback.Viewer) string {
+	return fmt.Sprintf("%q%q%q%q", v.ID, v.Kind, v.Tenant, v.Attributes)
 }
 
 // A limiter keeps a bucket of tokens for each recent client.
@@ -68,18 +70,4 @@ func (l *limiter) allow(c client) bool {
 // retryAfter is the whole seconds in which an empty bucket gains a token.
 func (l *limiter) retryAfter() string {
 	return strconv.FormatFloat(math.Ceil(1/l.rate), 'f', 0, 64)
-}
-
-// chargeBatch takes a token for each message of an HTTP request after its
-// first. Revisions before 2025-06-18 allow any number.
-func (l *limiter) chargeBatch(c client) mcp.Middleware {
-	var begun atomic.Bool
-	return func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-			if begun.Swap(true) && !l.allow(c) {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "too many requests"}
-			}
-			return next(ctx, method, req)
-		}
-	}
 }
