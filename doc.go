@@ -26,6 +26,7 @@
 //	sample        a fictional sales warehouse
 //	langchain     adapters for langchaingo
 //	mcpserver     the tools over the Model Context Protocol
+//	a2aserver     a gated agent over the Agent2Agent protocol
 //	answerlog     a durable log of answers and receipts
 //	tracing       OpenTelemetry spans and counters
 //	eval          scores an agent against known truth
