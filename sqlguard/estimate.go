@@ -13,6 +13,7 @@ type Estimator interface {
 // What the engine does not say is zero.
 type Estimate struct {
 	// Rows is the most that one step of the plan handles, such as a scan or a join.
+	// Trino counts only scans.
 	Rows int64 `json:"rows,omitempty"`
 	// Bytes is how much it reads. Only Trino says.
 	Bytes int64 `json:"bytes,omitempty"`

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	client "github.com/trinodb/trino-go-client/trino"
+
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
 )
@@ -21,8 +23,11 @@ func (e *Engine) estimate(ctx context.Context, s backend.Statement) (sqlguard.Es
 	if !isQuery {
 		return sqlguard.Estimate{}, backend.Fault("refused: the statement is not a query")
 	}
-	s.SQL = "EXPLAIN (TYPE IO, FORMAT JSON) " + text
-	result, err := e.query(ctx, s)
+	execute, err := executeImmediate(text, arguments(s))
+	if err != nil {
+		return sqlguard.Estimate{}, err
+	}
+	result, err := e.query(ctx, backend.Statement{SQL: "EXPLAIN (TYPE IO, FORMAT JSON) " + execute})
 	if err != nil {
 		return sqlguard.Estimate{}, err
 	}
@@ -36,6 +41,21 @@ func (e *Engine) estimate(ctx context.Context, s backend.Statement) (sqlguard.Es
 		rows, bytes = max(rows, known(table.Estimate.OutputRowCount)), bytes+known(table.Estimate.OutputSizeInBytes)
 	}
 	return sqlguard.Estimate{Rows: backend.Whole(rows), Bytes: backend.Whole(bytes)}, err
+}
+
+// executeImmediate binds arguments as the driver would. Trino binds none to a prepared EXPLAIN.
+func executeImmediate(text string, args []any) (string, error) {
+	literals := make([]string, 1+len(args))
+	for i, value := range append([]any{text}, args...) {
+		var err error
+		if literals[i], err = client.Serial(value); err != nil {
+			return "", err
+		}
+	}
+	if len(args) == 0 {
+		return "EXECUTE IMMEDIATE " + literals[0], nil
+	}
+	return "EXECUTE IMMEDIATE " + literals[0] + " USING " + strings.Join(literals[1:], ", "), nil
 }
 
 type ioPlan struct {
