@@ -23,6 +23,9 @@ func TestInABrowser(t *testing.T) {
 	}{
 		{"keyboard", byKeyboardAlone}, {"viewers", choicesAndViewers}, {"draft", pastedDraft}, {"markup", markupStaysText},
 		{"stream", streamingAndStopping}, {"failure", failuresShowAMessage}, {"looks", everySizeAndScheme},
+		{"rep", aRepSeesTheirOwnRows}, {"reload", aReloadKeepsViewerAndTheme}, {"paging", historyGoesOn},
+		{"editing", aJudgementGoesWithItsDraft}, {"switching", aTypedDraftOutlastsTheViewer}, {"quotation", aChangedQuotationIsNotVerified},
+		{"chart", theChartRoundsAsTheText}, {"sql", theSQLIsLaidOutInView},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(browser, t) })
 	}
@@ -78,6 +81,7 @@ func choicesAndViewers(browser context.Context, t *testing.T) {
 	p.click(lastChip)
 	p.sees("#receipt dd", "tenant")
 
+	p.set("#viewer", "analyst")
 	p.do(chromedp.Reload())
 	p.click("#history-list li:first-child button")
 	p.sees("article footer", "checked again just now")

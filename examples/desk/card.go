@@ -20,9 +20,14 @@ type card struct {
 	Author      string            `json:"author,omitempty"`
 	Assumptions []string          `json:"assumptions,omitempty"`
 	Choices     []readback.Choice `json:"choices,omitempty"`
-	// At and Today are set for an answer from the history.
-	At    time.Time         `json:"at,omitzero"`
-	Today answerlog.Verdict `json:"today,omitempty"`
+	// Checked is false if the text has nothing that was traced to data.
+	Checked bool `json:"checked"`
+	// Note says why the model did not write the answer.
+	Note string `json:"note,omitempty"`
+	// At, Today and Changed are set for an answer from the history.
+	At      time.Time         `json:"at,omitzero"`
+	Today   answerlog.Verdict `json:"today,omitempty"`
+	Changed bool              `json:"changed,omitempty"`
 	// HTML has a mark on each number, whose data-finding is an index into Findings.
 	HTML     string             `json:"html"`
 	Findings []readback.Finding `json:"findings"`
@@ -53,11 +58,10 @@ func answerCard(a readback.Answer) *card {
 
 func (c *card) showing(html string, findings []readback.Finding, results []readback.Result) *card {
 	c.HTML, c.Findings, c.Rows = html, append([]readback.Finding{}, findings...), map[string]table{}
-	var cells []readback.CitedCell
+	c.Checked = anyAgrees(findings)
 	var cited []string
 	for _, f := range findings {
 		if f.Receipt != nil {
-			cells = append(cells, f.Receipt.Cells...)
 			for _, source := range f.Receipt.Sources {
 				cited = append(cited, source.Result)
 			}
@@ -68,8 +72,12 @@ func (c *card) showing(html string, findings []readback.Finding, results []readb
 			c.Rows[r.ID] = tableOf(r)
 		}
 	}
-	c.Chart = chartOf(results, cells)
+	c.Chart = chartOf(results, findings)
 	return c
+}
+
+func anyAgrees(findings []readback.Finding) bool {
+	return slices.ContainsFunc(findings, func(f readback.Finding) bool { return f.Status == readback.Agree })
 }
 
 func tableOf(r readback.Result) table {

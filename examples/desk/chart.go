@@ -14,7 +14,7 @@ const (
 	maxPoints = 60
 )
 
-// A chart draws the column that the answer cites most. Its figures come from the rows, never from the text.
+// A chart draws the column that the answer cites most. Its figures come from the rows, and are rounded as in the text.
 type chart struct {
 	// Series means that the labels are times. Otherwise it is a ranking.
 	Series bool   `json:"series"`
@@ -32,6 +32,7 @@ type bar struct {
 	Size  float64 `json:"size"`
 	Cited bool    `json:"cited"`
 	value units.Value
+	row   int
 }
 
 var (
@@ -40,8 +41,8 @@ var (
 )
 
 // chartOf is nil unless that column has a figure for each of several distinct labels.
-func chartOf(results []readback.Result, cited []readback.CitedCell) *chart {
-	cited = ofMostCitedColumn(cited)
+func chartOf(results []readback.Result, findings []readback.Finding) *chart {
+	cited := ofMostCitedColumn(citationsOf(findings))
 	i := slices.IndexFunc(results, func(r readback.Result) bool { return len(cited) > 0 && r.ID == cited[0].Result })
 	if i < 0 || results[i].Len() < 2 {
 		return nil
@@ -57,24 +58,62 @@ func chartOf(results []readback.Result, cited []readback.CitedCell) *chart {
 		if !ok {
 			return nil // NULL is not zero
 		}
-		isCited := slices.ContainsFunc(cited, func(cell readback.CitedCell) bool { return cell.Row == n })
-		c.Bars = append(c.Bars, bar{Label: row[labels].String(), Text: display(row[column], unit), Cited: isCited, value: value})
+		isCited := slices.ContainsFunc(cited, func(cell citation) bool { return cell.Row == n })
+		c.Bars = append(c.Bars, bar{Label: row[labels].String(), Cited: isCited, value: value, row: n})
 		c.Series = c.Series && timeLabel.MatchString(row[labels].String())
 	}
 	c.arrange()
+	written := slices.DeleteFunc(cited, func(c citation) bool {
+		v, _ := rows[c.Row][column].Value()
+		return !standsFor(c.text, v, unit)
+	})
+	for i, b := range c.Bars {
+		c.Bars[i].Text = b.text(unit, written)
+	}
 	c.scale()
 	return c
 }
 
 func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
-func ofMostCitedColumn(cited []readback.CitedCell) []readback.CitedCell {
+// A citation is a cell that a finding rests on, with the finding's text.
+type citation struct {
+	readback.CitedCell
+	text string
+}
+
+func citationsOf(findings []readback.Finding) []citation {
+	var cited []citation
+	for _, f := range findings {
+		if f.Receipt != nil {
+			for _, cell := range f.Receipt.Cells {
+				cited = append(cited, citation{cell, f.Text})
+			}
+		}
+	}
+	return cited
+}
+
+// text is the bar's figure as the answer wrote it, or else rounded as the answer rounds another row's.
+func (b bar) text(unit units.Unit, written []citation) string {
+	if i := slices.IndexFunc(written, func(c citation) bool { return c.Row == b.row }); i >= 0 {
+		return written[i].text
+	}
+	for _, c := range written {
+		if text, ok := roundLike(c.text, b.value, unit); ok {
+			return text
+		}
+	}
+	return display(units.NumberCell(b.value), unit)
+}
+
+func ofMostCitedColumn(cited []citation) []citation {
 	type column struct {
 		result string
 		index  int
 	}
-	byColumn := map[column][]readback.CitedCell{}
-	var most []readback.CitedCell
+	byColumn := map[column][]citation{}
+	var most []citation
 	for _, cell := range cited {
 		key := column{cell.Result, cell.Column}
 		if byColumn[key] = append(byColumn[key], cell); len(byColumn[key]) > len(most) {

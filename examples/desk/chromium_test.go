@@ -127,7 +127,7 @@ func (p page) press(keys string) {
 
 func (p page) set(selector, value string) {
 	p.Helper()
-	p.until(`($(%s).value = %s, $(%[1]s).dispatchEvent(new Event("change")))`, quoted(selector), quoted(value))
+	p.until(`($(%s).value = %s, ["input", "change"].every((type) => $(%[1]s).dispatchEvent(new Event(type, {bubbles: true}))))`, quoted(selector), quoted(value))
 }
 
 // send submits a question, and ask also waits for its answer.

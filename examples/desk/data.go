@@ -27,9 +27,11 @@ type data struct {
 
 // A persona is a viewer that the page can switch to.
 type persona struct {
-	ID     string `json:"id"`
-	Label  string `json:"label"`
-	viewer readback.Viewer
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	// Questions replace the starter's.
+	Questions []string `json:"questions,omitempty"`
+	viewer    readback.Viewer
 }
 
 // A starter fills the empty page.
@@ -54,7 +56,7 @@ func openData(ctx context.Context, path, catalogPath string) (data, error) {
 		}
 	}
 	for _, v := range d.catalog.Viewers {
-		d.viewers = append(d.viewers, persona{v.ID, strings.TrimSuffix(v.ID+" · "+cmp.Or(v.Tenant, v.Kind), " · "), v})
+		d.viewers = append(d.viewers, persona{ID: v.ID, Label: strings.TrimSuffix(v.ID+" · "+cmp.Or(v.Tenant, v.Kind), " · "), viewer: v})
 	}
 	if d.viewers == nil {
 		d.viewers = []persona{{ID: "guest", Label: "Guest"}}
@@ -68,16 +70,21 @@ func openSample(ctx context.Context) (data, error) {
 	for _, table := range []string{"reps", "deals"} {
 		spec.Scopes = append(spec.Scopes,
 			sqlguard.Scope{Table: table, Viewer: "analyst", All: true},
-			sqlguard.Scope{Table: table, Viewer: "customer", Where: "tenant = :viewer.tenant"})
+			sqlguard.Scope{Table: table, Viewer: "customer", Where: "tenant = :viewer.tenant"},
+			sqlguard.Scope{Table: table, Viewer: "rep", Where: "rep_id = :viewer.id"})
 	}
 	engine, err := sample.Open(ctx)
 	return data{
 		engine:  engine,
 		catalog: spec,
 		viewers: []persona{
-			{"analyst", "Analyst · every tenant", readback.Viewer{ID: "analyst", Kind: "analyst"}},
-			{"alder", "Alder · its own rows", readback.Viewer{ID: "alder", Kind: "customer", Tenant: "alder"}},
-			{"birch", "Birch · its own rows", readback.Viewer{ID: "birch", Kind: "customer", Tenant: "birch"}},
+			{ID: "analyst", Label: "Analyst · every tenant", viewer: readback.Viewer{ID: "analyst", Kind: "analyst"}},
+			{ID: "alder", Label: "Alder · its own rows", viewer: readback.Viewer{ID: "alder", Kind: "customer", Tenant: "alder"}},
+			{ID: "birch", Label: "Birch · its own rows", viewer: readback.Viewer{ID: "birch", Kind: "customer", Tenant: "birch"}},
+			{
+				ID: "priya", Label: "Priya Nair · one rep", viewer: readback.Viewer{ID: "REP-01", Kind: "rep", Tenant: "alder"},
+				Questions: []string{"What is my open pipeline?", "How am I tracking against quota?", "Show my won revenue by month in 2025"},
+			},
 		},
 		starter: starter{
 			Questions: []string{

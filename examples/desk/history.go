@@ -4,32 +4,48 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
 )
 
-const maxHistory = 50
+const pageSize = 50
+
+type historyPage struct {
+	Items []historyItem `json:"items"`
+	// Older means that there are answers before the last item's time.
+	Older bool `json:"older"`
+}
+
+type historyItem struct {
+	Key      string           `json:"key"`
+	Question string           `json:"question"`
+	At       time.Time        `json:"at"`
+	Outcome  readback.Outcome `json:"outcome"`
+	Stamp    readback.Stamp   `json:"stamp"`
+	Checked  bool             `json:"checked"`
+}
 
 func (d *desk) history(w http.ResponseWriter, r *http.Request, viewer readback.Viewer) error {
-	type item struct {
-		Key      string           `json:"key"`
-		Question string           `json:"question"`
-		At       time.Time        `json:"at"`
-		Outcome  readback.Outcome `json:"outcome"`
-		Stamp    readback.Stamp   `json:"stamp"`
+	var filter answerlog.Filter
+	if before := r.FormValue("before"); before != "" && filter.Before.UnmarshalText([]byte(before)) != nil {
+		return problem{http.StatusBadRequest, "The request is malformed."}
 	}
-	items := []item{}
-	for e, err := range d.log.List(r.Context(), viewer, answerlog.Filter{}) {
+	page := historyPage{Items: []historyItem{}}
+	for e, err := range d.log.List(r.Context(), viewer, filter) {
 		if err != nil {
 			return err
 		}
-		if items = append(items, item{e.Key, e.Question, e.At, e.Outcome, e.Stamp}); len(items) == maxHistory {
+		// A page never ends between two answers of one instant, since the next would skip the second.
+		if n := len(page.Items); n >= pageSize && e.At.Before(page.Items[n-1].At) {
+			page.Older = true
 			break
 		}
+		page.Items = append(page.Items, historyItem{e.Key, e.Question, e.At, e.Outcome, e.Stamp, anyAgrees(e.Findings)})
 	}
-	writeJSON(w, http.StatusOK, items)
+	writeJSON(w, http.StatusOK, page)
 	return nil
 }
 
@@ -47,8 +63,18 @@ func (d *desk) reopen(w http.ResponseWriter, r *http.Request, viewer readback.Vi
 		Key: e.Key, Question: e.Question, Draft: e.Draft(), Outcome: e.Outcome, Stamp: e.Stamp, Author: e.Author,
 		Assumptions: e.Assumptions, Choices: e.Choices, At: e.At, Today: today.Verdict,
 	}
+	if e.Stamp != readback.StampCannotVerify {
+		c.Changed = rowsChanged(e.Results, today.Results)
+	}
 	writeJSON(w, http.StatusOK, c.showing(today.HTML, today.Findings, today.Results))
 	return nil
+}
+
+// rowsChanged reports whether any result is not as it was. Figures are checked again, but text that was quoted cannot be.
+func rowsChanged(then []answerlog.Result, today []readback.Result) bool {
+	return slices.ContainsFunc(today, func(now readback.Result) bool {
+		return slices.ContainsFunc(then, func(r answerlog.Result) bool { return r.ID == now.ID && r.Digest != now.Recipe().Digest })
+	})
 }
 
 func (d *desk) entry(ctx context.Context, viewer readback.Viewer, key string) (answerlog.Entry, error) {

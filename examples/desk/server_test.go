@@ -16,6 +16,7 @@ import (
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
 	"github.com/readbackgo/readback-go/readback/readbacktest"
+	"github.com/readbackgo/readback-go/units"
 )
 
 const bySegment = "What is quota attainment by segment?"
@@ -197,7 +198,7 @@ func TestChart(t *testing.T) {
 	draw := func(rows ...[]any) *chart {
 		turn := must(gate.Begin(t.Context(), readback.Request{}))
 		results := must(turn.Record(readback.Evidence{Columns: []string{"name", "profit"}, Rows: rows}))
-		return chartOf(results, []readback.CitedCell{{Result: "r1", Column: 1}})
+		return chartOf(results, []readback.Finding{{Receipt: &readback.Receipt{Cells: []readback.CitedCell{{Result: "r1", Column: 1}}}}})
 	}
 	same := func(a, b bar) bool {
 		return a.Label == b.Label && a.Start == b.Start && a.Size == b.Size && a.Cited == b.Cited
@@ -212,6 +213,25 @@ func TestChart(t *testing.T) {
 	for _, rows := range [][][]any{{{"a", 1}}, {{"a", 1}, {"a", 2}}, {{"a", 1}, {"b", nil}}} {
 		if c := draw(rows...); c != nil {
 			t.Errorf("%v is drawn as %+v", rows, c)
+		}
+	}
+}
+
+func TestRoundLike(t *testing.T) {
+	for _, c := range []struct{ model, value, unit, want string }{
+		{"$19.5M", "7640000", "usd", "$7.6M"},
+		{"$19.5M", "-764000000", "usd_cents", "-$7.6M"},
+		{"$19.5M", "30000", "usd", ""}, // not $0.0M
+		{"$2M", "1400000", "usd", ""},  // $1M is too far off
+		{"$950", "1234567.4", "usd", "$1,234,567"},
+		{"103.6%", "0.763", "fraction", "76.3%"},
+		{"-4.25%", "12", "percent", "12.00%"},
+		{"12", "0", "count", "0"},
+		{"a third", "0.5", "fraction", ""},
+	} {
+		got, ok := roundLike(c.model, must(units.Parse(c.value)), must(units.ParseUnit(c.unit)))
+		if ok != (c.want != "") || ok && got != c.want {
+			t.Errorf("%+v: %q, %v", c, got, ok)
 		}
 	}
 }

@@ -17,7 +17,9 @@ function unreachable(error) {
 }
 
 async function request(path, body, signal) {
-  const response = await fetch(`api/${path}?${new URLSearchParams({ viewer: byId("viewer").value })}`, {
+  const url = new URL(`api/${path}`, location);
+  url.searchParams.set("viewer", byId("viewer").value);
+  const response = await fetch(url, {
     signal: AbortSignal.any([session.signal, signal].filter(Boolean)),
     ...(body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) }),
   }).catch(unreachable);

@@ -27,33 +27,54 @@ function copy(node, card) {
   return node.textContent;
 }
 
+// A chip opens a finding's receipt. One on words is no button element, since it must wrap with its line.
 export function chip(text, finding, card) {
   const { tone, label } = findingStatus(finding);
-  const button = el("button", {
-    type: "button",
-    class: `chip ${tone}`,
+  const words = finding.kind === "statement";
+  const node = el(words ? "span" : "button", {
+    ...(words ? { role: "button", tabindex: "0", onkeydown: clickOnKey } : { type: "button" }),
+    class: words ? `chip words ${tone}` : `chip ${tone}`,
     "aria-label": `${text}: ${label}`,
     "aria-haspopup": "dialog",
     "aria-expanded": "false",
     title: label,
-    onclick: () => openReceipt(button, text, finding, card),
+    onclick: () => openReceipt(node, text, finding, card),
   }, text, tone !== "neutral" && sign(tone));
-  return button;
+  return node;
+}
+
+function clickOnKey(event) {
+  if (event.key !== "Enter" && event.key !== " ") return;
+  event.preventDefault();
+  event.currentTarget.click();
 }
 
 export const failing = (card) => card.findings.filter((f) => findingStatus(f).tone === "bad");
 
+// counted words a list of findings: "2 figures and 1 statement".
+function counted(findings) {
+  const statements = findings.filter((f) => f.kind === "statement").length;
+  const counts = Object.entries({ figure: findings.length - statements, statement: statements });
+  return counts.filter(([, n]) => n > 0).map(([noun, n]) => plural(n, noun)).join(" and ");
+}
+
 function tally(card) {
-  const agreeing = card.findings.filter((f) => f.status === "agree").length;
+  const judged = card.findings.filter((f) => f.status !== "exempt");
   const failed = failing(card).length;
-  if (failed) return `${failed} of ${plural(agreeing + failed, "figure")} failed`;
-  if (agreeing) return `${plural(agreeing, "figure")} read back`;
-  return card.stamp === "cannot_verify" ? "" : "No figure to check";
+  if (failed) return `${failed} of ${counted(judged)} failed`;
+  return judged.length > 0 && `${counted(judged)} read back`;
+}
+
+// notice says what the badge cannot.
+function notice({ note, changed, today }) {
+  const words = changed && today !== "fails" && "The rows behind this answer have changed since it was written, so its words may be out of date. Ask again.";
+  return (note || words) && el("p", { class: "notice caution" }, note || words);
 }
 
 export function cardParts(card) {
   return [
     el("div", { class: "verdict" }, badge(answerStatus(card)), el("span", { class: "hint" }, tally(card))),
+    notice(card),
     prose(card),
     card.chart && chart(card.chart),
     card.assumptions && el("div", { class: "assumptions" },

@@ -6,19 +6,34 @@ import { answerStatus, findingStatus } from "./status.js";
 import { show } from "./views.js";
 
 const evidence = byId("evidence");
+// latest is the request whose judgement may be shown.
 let latest;
+// typed is the user's own draft, as against an answer's text that they have not touched.
+let typed = "";
+
+// A judgement is of one draft and one evidence, so it goes when either changes.
+function clearJudgement() {
+  latest = undefined;
+  closeReceipt();
+  fill(byId("judgement"));
+}
 
 function chooseEvidence(key) {
   evidence.value = key;
   byId("sql").hidden = key !== "";
+  clearJudgement();
 }
 
-export function resetDraft({ draft = "", sql = "" }) {
+export function startDraft({ draft = "", sql = "" }) {
+  byId("draft").value = typed = draft;
+  byId("sql").value = sql;
+}
+
+// forgetEvidence drops what came from a viewer's answers, and keeps what was typed.
+export function forgetEvidence() {
   evidence.length = 1;
   chooseEvidence("");
-  byId("draft").value = draft;
-  byId("sql").value = sql;
-  fill(byId("judgement"));
+  byId("draft").value = typed;
 }
 
 // offerEvidence lets a draft be judged against the rows behind an answer.
@@ -31,7 +46,6 @@ export function editAsDraft(card) {
   offerEvidence(card);
   chooseEvidence(card.key);
   byId("draft").value = card.draft;
-  fill(byId("judgement"));
   show("check");
   byId("draft").focus();
 }
@@ -63,4 +77,6 @@ async function judge(event) {
 }
 
 evidence.addEventListener("change", () => chooseEvidence(evidence.value));
+byId("draft").addEventListener("input", () => (typed = byId("draft").value));
+byId("check-form").addEventListener("input", clearJudgement);
 byId("check-form").addEventListener("submit", judge);

@@ -1,4 +1,5 @@
 import { byId, el, fill, plural, when } from "./dom.js";
+import { layOut } from "./sql.js";
 import { badge, findingStatus } from "./status.js";
 
 const dialog = byId("receipt");
@@ -17,8 +18,8 @@ export function openReceipt(chip, text, finding, card) {
   opener = chip;
   chip.setAttribute("aria-expanded", "true");
   fill(byId("receipt-body"),
-    el("div", { class: "headline" }, el("strong", {}, text), badge(findingStatus(finding))),
-    finding.receipt ? traced(finding.receipt, card) : untraced(finding));
+    el("div", { class: finding.kind === "statement" ? "headline words" : "headline" }, el("strong", {}, text), badge(findingStatus(finding))),
+    finding.receipt ? traced(finding.receipt, card) : untraced(finding, card));
   if (!dialog.open) roomBeside.matches ? dialog.show() : dialog.showModal();
   byId("close-receipt").focus();
   byId("receipt-body").scrollTop = 0;
@@ -53,23 +54,25 @@ const lines = (list) => list?.length && list.map((line) => el("div", {}, line));
 
 const code = (text) => el("code", {}, text);
 
-function untraced({ rule, reason, instead }) {
+function untraced({ text, rule, reason, instead }, card) {
   return facts([
     ["Exempt as", rule?.replaceAll("_", " ")],
+    ["Assumes", rule === "proposal" && lines(card.assumptions?.filter((assumption) => assumption.includes(text)))],
     ["Why", reason],
     ["True instead", lines(instead?.map(({ text, about }) => (about ? `${text} (${about})` : text)))],
   ]);
 }
 
+// The rows and the SQL come first, so that both are in view.
 function traced(receipt, card) {
+  const cellsOf = (s) => (receipt.cells ?? []).filter((cell) => cell.result === s.result);
   return [
     facts([
-      [receipt.stated ? "Claim" : "Inferred claim", code(receipt.from)],
-      ["Exact value", code(receipt.value)],
-      ["Unit", receipt.unit || "Not known, so taken as written"],
+      [receipt.stated ? "Claim" : "Inferred claim", receipt.from && code(receipt.from)],
+      ["Exact value", receipt.value && [code(receipt.value), ` ${receipt.unit || "(its unit is not known, so taken as written)"}`]],
       ["Assumes", lines(receipt.assumptions)],
     ]),
-    receipt.sources.map((s) => source(s, card.rows[s.result], (receipt.cells ?? []).filter((c) => c.result === s.result))),
+    receipt.sources.map((s) => source(s, card.rows[s.result], cellsOf(s))),
   ];
 }
 
@@ -78,15 +81,15 @@ function source(s, table, cells) {
   return el("section", {},
     el("h3", {}, `${kinds[s.kind] ?? s.kind} ${s.result}`, el("span", { class: "hint" }, plural(table.rows.length, "row"), s.cut && ", cut short")),
     rows(table, cells),
+    facts([["Warning", lines(s.warnings)]]),
+    s.sql && [el("h3", {}, "SQL, as run"), layOut(s.sql)],
     facts([
+      ["Parameters", s.args && code(s.args.join(", "))],
       ["Definition", lines(defined?.map((column) => column.definition))],
       ["Row scope", lines(s.scope)],
-      ["Warning", lines(s.warnings)],
       [s.read_again ? "Read back" : "Read", s.as_of && when(s.as_of)],
       ["Digest", el("code", { class: "digest", title: s.digest }, s.digest)],
-    ]),
-    s.sql && [el("h3", {}, "SQL, as run"), el("pre", {}, s.sql)],
-    s.args && facts([["Parameters", code(s.args.join(", "))]]));
+    ]));
 }
 
 function rows(table, cells) {

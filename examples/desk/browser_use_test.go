@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/readbacktest"
+)
+
+// scripted is a model that runs one statement, and writes a text.
+func scripted(sql, text string) readbacktest.Model {
+	return readbacktest.Model{Calls: []readbacktest.Call{readbacktest.SQL(sql)}, Text: text}
+}
+
+func aRepSeesTheirOwnRows(browser context.Context, t *testing.T) {
+	p := openPage(browser, t, startDesk(t, "", nil))
+	p.set("#viewer", "priya")
+	for n := 1; n <= 3; n++ {
+		p.click(fmt.Sprintf("#suggestions button:nth-child(%d)", n))
+		p.sees(".badge", "Verified")
+		p.click("#new-chat")
+	}
+	p.ask("Top 5 reps by open pipeline")
+	p.click(lastChip)
+	p.sees("#receipt dd", "rep_id = :viewer.id")
+	p.sees("#receipt tbody", "Priya Nair")
+	p.until(`$$("#receipt tbody tr").length === 1`)
+}
+
+func aReloadKeepsViewerAndTheme(browser context.Context, t *testing.T) {
+	p := openPage(browser, t, startDesk(t, "", nil))
+	p.prefer("light")
+	p.set("#viewer", "birch")
+	p.ask(bySegment)
+	p.click("#theme")
+	p.click("#to-check")
+	p.do(chromedp.Reload())
+	p.sees("#history-list", bySegment)
+	p.sees("#judge", "")
+	p.until(`$("#viewer").value === "birch" && getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 50`)
+}
+
+func historyGoesOn(browser context.Context, t *testing.T) {
+	d := startDesk(t, "", nil)
+	p := openPage(browser, t, d)
+	const answers = 2*pageSize + 1
+	for n := range answers {
+		request := readback.Request{Question: fmt.Sprint("Question ", n), Viewer: d.viewers[0].viewer}
+		must(d.gate.Answer(t.Context(), request, readbacktest.Model{Text: "Noted."}.Answer))
+	}
+	p.do(chromedp.Reload())
+	for _, shown := range []int{pageSize, 2 * pageSize} {
+		p.until(`$$("#history-list .title").length === %d`, shown)
+		p.click("#older")
+	}
+	p.until(`!$("#older") && $$("#history-list .title").map((e) => e.textContent).reverse().every((text, n) => text === "Question " + n)`)
+	p.until(`$$("#history-list .title").length === %d && document.activeElement.textContent.includes("Question 0")`, answers)
+}
+
+func aJudgementGoesWithItsDraft(browser context.Context, t *testing.T) {
+	p := openPage(browser, t, startDesk(t, "", nil))
+	p.click("#to-check")
+	for _, field := range []string{"#draft", "#sql"} {
+		p.set("#draft", "Mid-Market won $6.7M.")
+		p.click("#judge")
+		p.click("#judgement .chip.good")
+		p.click(field)
+		p.press("9")
+		p.until(`!$("#judgement").firstChild && !$("#receipt").open`)
+	}
+}
+
+func aTypedDraftOutlastsTheViewer(browser context.Context, t *testing.T) {
+	const draft, sql = "Enterprise won $19.5M.", "SELECT segment, sum(amount_usd) AS won FROM deals WHERE stage = 'Closed Won' GROUP BY 1"
+	p := openPage(browser, t, startDesk(t, "", nil))
+	p.click("#to-check")
+	p.set("#draft", draft)
+	p.set("#sql", sql)
+	p.click("#judge")
+	p.sees("#judgement .badge", "Verified")
+	p.set("#viewer", "birch")
+	p.until(`$("#draft").value === %s && $("#sql").value === %s && !$("#judgement").firstChild`, quoted(draft), quoted(sql))
+	p.click("#judge")
+	p.sees("#judgement .badge", "Rejected")
+
+	// An answer's text is its viewer's, and was not typed.
+	p.click("#to-ask")
+	p.ask(bySegment)
+	p.click("article footer .link")
+	p.until(`$("#draft").value.includes("attainment")`)
+	p.set("#viewer", "alder")
+	p.until(`$("#draft").value === %s`, quoted(draft))
+}
+
+func aChangedQuotationIsNotVerified(browser context.Context, t *testing.T) {
+	for text, badge := range map[string]string{
+		"The reason was “Price”.":                   "Nothing to check",
+		"West lost $1,200. The reason was “Price”.": "Verified",
+	} {
+		path, db := newWarehouse(t, `CREATE TABLE deals (region TEXT, lost_usd INTEGER, reason TEXT); INSERT INTO deals VALUES ('West', 1200, 'Price')`)
+		p := openPage(browser, t, startDesk(t, path, scripted("SELECT region, lost_usd, reason FROM deals", text)))
+		p.ask("Why was it lost?")
+		p.sees("#history-list", badge)
+		p.click("#history-list button")
+		p.sees("article footer", ":") // the time of an answer from the history
+		p.sees(".badge", badge)
+		must(db.Exec(`UPDATE deals SET reason = 'Timing'`))
+		p.click("#history-list button")
+		p.sees(".badge", "The data has changed")
+		p.sees(".notice", "may be out of date")
+		p.photograph("changed")
+	}
+}
+
+func theChartRoundsAsTheText(browser context.Context, t *testing.T) {
+	p := openPage(browser, t, startDesk(t, "", nil))
+	p.ask(bySegment)
+	p.until(`$$(".chart .figure").length === 3 && $$(".chart .figure").every((e, i) => e.textContent === $$(".chip.good")[i].firstChild.data)`)
+
+	path, _ := newWarehouse(t, `CREATE TABLE deals (region TEXT, won_usd INTEGER); INSERT INTO deals VALUES ('West', 19534100), ('East', 7649000)`)
+	p = openPage(browser, t, startDesk(t, path, scripted("SELECT region, won_usd FROM deals", "West won $19.5M.")))
+	p.ask("Who won what?")
+	p.until(`$$(".chart .figure").map((e) => e.textContent).join() === "$19.5M,$7.6M"`)
+}
+
+func theSQLIsLaidOutInView(browser context.Context, t *testing.T) {
+	p := openPage(browser, t, startDesk(t, "", nil))
+	p.do(chromedp.EmulateViewport(1280, 680))
+	p.ask("Show won revenue by month in 2025")
+	p.click(lastChip)
+	p.sees("#receipt td.cited", "$")
+	p.until(`$$(".sql > span")[4].getBoundingClientRect().bottom < innerHeight`)
+
+	const sql = "select region, sum(won_usd) as won from (select * from deals where region <> 'a,  from (b' -- why\n) d left join (select 1 as n) on n = 1 group by region"
+	path, _ := newWarehouse(t, `CREATE TABLE deals (region TEXT, won_usd INTEGER); INSERT INTO deals VALUES ('West', 1200)`)
+	p = openPage(browser, t, startDesk(t, path, scripted(sql, "West won $1,200.")))
+	p.ask("Who won what?")
+	p.click(lastChip)
+	p.until(`$$(".sql > span").map((e) => "  ".repeat(e.style.getPropertyValue("--indent")) + e.textContent).join("") === %s`, quoted(`select region,
+  sum(won_usd) as won
+from (
+  select *
+  from deals
+  where region <> 'a,  from (b' -- why
+) d
+left join (
+  select 1 as n
+) on n = 1
+group by region
+`))
+}
