@@ -135,13 +135,13 @@ func theSQLIsLaidOutInView(browser context.Context, t *testing.T) {
 	p.sees("#receipt td.cited", "$")
 	p.until(`$$(".sql > span")[4].getBoundingClientRect().bottom < innerHeight`)
 
-	const sql = "select region, sum(won_usd) as won from (select * from deals where region <> 'a,  from (b' -- why\n) d left join (select 1 as n) on n = 1 group by region"
+	const sql = "select region, sum(won_usd) as won, n from (select * from deals where region <> 'a,  from (b' -- why\n) d left join (select 1 as n) on n = 1 group by region, n"
 	path, _ := newWarehouse(t, `CREATE TABLE deals (region TEXT, won_usd INTEGER); INSERT INTO deals VALUES ('West', 1200)`)
 	p = openPage(browser, t, startDesk(t, path, scripted(sql, "West won $1,200.")))
 	p.ask("Who won what?")
 	p.click(lastChip)
-	p.until(`$$(".sql > span").map((e) => "  ".repeat(e.style.getPropertyValue("--indent")) + e.textContent).join("") === %s`, quoted(`select region,
-  sum(won_usd) as won
+	p.until(`$$(".sql > span").map((e) => "  ".repeat(e.style.getPropertyValue("--indent")) + e.textContent).join("") === %s`, quoted(`select region, sum(won_usd) as won,
+  n
 from (
   select *
   from deals
@@ -150,6 +150,6 @@ from (
 left join (
   select 1 as n
 ) on n = 1
-group by region
+group by region, n
 `))
 }

@@ -22,7 +22,7 @@ const keyVariable = "READBACK_KEY"
 func init() {
 	register(command{
 		name:    "serve",
-		summary: "Serve the tools over MCP, on standard streams or HTTP",
+		summary: "Serve the tools over MCP, or a gated agent over A2A",
 		example: "readback serve --data sales.db --http :8080",
 		setup:   setupServe,
 	})
@@ -38,10 +38,11 @@ type serveFlags struct {
 	handleLife   time.Duration
 	log          string
 	http         *httpFlags
+	a2a          *a2aFlags
 }
 
 func setupServe(flags *flag.FlagSet) action {
-	f := &serveFlags{source: source.Declare(flags), http: declareHTTP(flags)}
+	f := &serveFlags{source: source.Declare(flags), http: declareHTTP(flags), a2a: declareA2A(flags)}
 	flags.StringVar(&f.viewer, "viewer", "", viewerUsage+" to every client")
 	flags.StringVar(&f.policy.Locale, "locale", "", localeUsage)
 	declareCalendar(flags, &f.calendar)
@@ -65,6 +66,10 @@ func (f *serveFlags) run(ctx context.Context, std Streams, _ []string) error {
 	if err != nil {
 		return err
 	}
+	agents, err := f.a2a.agents(site, std.Err)
+	if err != nil {
+		return err
+	}
 	w, err := f.source.OpenOrSample(ctx, std.Err)
 	if err != nil {
 		return err
@@ -79,12 +84,19 @@ func (f *serveFlags) run(ctx context.Context, std Streams, _ []string) error {
 		defer closer.Close()
 		config.OnAnswer = recordAloud(log, std.Err)
 	}
-	server, req, err := f.newServer(ctx, w, config, key)
+	gate, req, err := f.newGate(ctx, w, config)
+	if err != nil {
+		return err
+	}
+	if f.a2a.on {
+		return site.serveA2A(ctx, gate, agents, req, std.Err)
+	}
+	server, err := mcpserver.New(mcpserver.Config{Gate: gate, Key: []byte(key), HandleLife: f.handleLife})
 	if err != nil {
 		return err
 	}
 	if site != nil {
-		return site.serve(ctx, server, req, std.Err)
+		return site.serveMCP(ctx, server, req, std.Err)
 	}
 	fmt.Fprintln(std.Err, "Serving MCP on standard input and output.")
 	if err := server.Serve(ctx, req, std.In, std.Out); !errors.Is(err, context.Canceled) {
@@ -104,7 +116,7 @@ func recordAloud(log *answerlog.Log, stderr io.Writer) func(context.Context, rea
 	}
 }
 
-func (f *serveFlags) newServer(ctx context.Context, w *source.Warehouse, config readback.Config, key string) (*mcpserver.Server, readback.Request, error) {
+func (f *serveFlags) newGate(ctx context.Context, w *source.Warehouse, config readback.Config) (*readback.Gate, readback.Request, error) {
 	var req readback.Request
 	gate, err := readback.New(config)
 	if err != nil {
@@ -120,8 +132,7 @@ func (f *serveFlags) newServer(ctx context.Context, w *source.Warehouse, config 
 	if !(*semantic.Warehouse)(turn.Warehouses()[0]).Catalog().Admits(req.Viewer) {
 		return nil, req, errors.New("the catalog has scopes: give a --viewer that one of them is for")
 	}
-	server, err := mcpserver.New(mcpserver.Config{Gate: gate, Key: []byte(key), HandleLife: f.handleLife})
-	return server, req, err
+	return gate, req, nil
 }
 
 // readSecret reads a file or else the environment. A flag's value would show in the list of processes.

@@ -32,7 +32,7 @@ type httpFlags struct {
 
 func declareHTTP(flags *flag.FlagSet) *httpFlags {
 	f := &httpFlags{}
-	flags.StringVar(&f.address, "http", "", "serve at /mcp on this `address`; a port alone is on loopback")
+	flags.StringVar(&f.address, "http", "", "serve at /mcp, or /a2a, on this `address`; a port alone is on loopback")
 	flags.StringVar(&f.tokenFile, "token-file", "", "`file` with the bearer token that clients must send (default $"+tokenVariable+"); needed off loopback")
 	flags.Var((*repeated)(&f.config.Hosts), "allow-host", "`name` by which clients reach the server; may be repeated")
 	flags.Var((*repeated)(&f.config.Origins), "allow-origin", "`origin` of a web page that may call it; may be repeated")
@@ -92,25 +92,37 @@ func resolveListener(given string) (host string, address *net.TCPAddr, err error
 	return host, address, err
 }
 
-func (s *site) serve(ctx context.Context, server *mcpserver.Server, req readback.Request, messages io.Writer) error {
+// configFor makes every client that has the token the one viewer.
+func (s *site) configFor(req readback.Request) mcpserver.HTTPConfig {
 	config := s.config
 	if s.token != "" || req.Viewer.ID != "" {
 		config.Authenticate = func(r *http.Request) (readback.Request, error) { return req, s.checkToken(r) }
 	}
-	handler, err := server.Handler(config)
+	return config
+}
+
+func (s *site) serveMCP(ctx context.Context, server *mcpserver.Server, req readback.Request, messages io.Writer) error {
+	handler, err := server.Handler(s.configFor(req))
 	if err != nil {
 		return err
 	}
+	return s.serve(ctx, "MCP", handler, messages, "/mcp")
+}
+
+// serve mounts the handler at each path, and announces the first.
+func (s *site) serve(ctx context.Context, protocol string, handler http.Handler, messages io.Writer, paths ...string) error {
 	listener, err := net.ListenTCP("tcp", s.address)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(messages, "Serving MCP at http://%s/mcp\n", listener.Addr())
+	fmt.Fprintf(messages, "Serving %s at http://%s%s\n", protocol, listener.Addr(), paths[0])
 	if !s.address.IP.IsLoopback() {
 		fmt.Fprintln(messages, "warning: the token and the data travel in the clear; put a TLS proxy in front")
 	}
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", handler)
+	for _, path := range paths {
+		mux.Handle(path, handler)
+	}
 	web := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()

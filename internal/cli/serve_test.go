@@ -57,7 +57,7 @@ func serveHTTP(t *testing.T, args ...string) string {
 	messages, stderr := io.Pipe()
 	startServe(t, Streams{Err: stderr}, func() { stderr.Close() }, append(args, "--http", ":0")...)
 	for lines := bufio.NewScanner(messages); lines.Scan(); {
-		if url, ok := strings.CutPrefix(lines.Text(), "Serving MCP at "); ok && strings.HasPrefix(url, "http://127.0.0.1:") {
+		if _, url, ok := strings.Cut(lines.Text(), " at "); ok && strings.HasPrefix(url, "http://127.0.0.1:") {
 			messages.Close()
 			return url
 		}
@@ -136,6 +136,7 @@ func TestServeRefusesWrongFlags(t *testing.T) {
 		"shorter than 16":     {"--http=:0", "--token-file", serveFile(t, "secret")},
 		"is empty":            {"--http=:0", "--token-file", serveFile(t, "\n")},
 		"shorter than 32":     {"--key-file", serveFile(t, "secret")},
+		"--a2a needs --http":  {"--a2a"},
 		"need --http":         {"--rate=5"},
 		"a port or HOST:PORT": {"--http=99999"},
 		"cannot be negative":  {"--http=:0", "--rate=-1"},

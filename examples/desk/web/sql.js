@@ -15,7 +15,8 @@ function tokensOf(sql) {
     .filter(({ text }) => !isSpace(text));
 }
 
-// layOut gives each clause and selected column a line, and indents subqueries. It changes only the space between tokens.
+// layOut starts a line at each clause and after each computed column, and indents subqueries.
+// It changes only the space between tokens.
 export function layOut(sql) {
   const tokens = tokensOf(sql);
   const lines = [];
@@ -31,16 +32,18 @@ export function layOut(sql) {
     } else if (within.isQuery && clauses.has(word) && !continues) {
       within.clause = word;
       breakLine(0);
-    } else if (within.clause === "SELECT" && before === ",") {
+    } else if (within.clause === "SELECT" && before === "," && within.computes) {
+      within.computes = false;
       breakLine(1);
     }
     if (lines.length === 0 || (before?.startsWith("--") && lines.at(-1).parts.length > 0)) breakLine(0);
     const { parts } = lines.at(-1);
     parts.push(spaced && parts.length > 0 && " ", keywords.has(word) ? el("b", {}, text) : text);
+    within.computes ||= word === "(" || word === "AS";
     if (word === "(") open.push({ isQuery: ["SELECT", "WITH"].includes(tokens[i + 1]?.word) });
   });
 
-  return el("pre", { class: "sql" }, lines.map(({ indent, parts }) => {
+  return el("pre", { class: "sql", tabindex: "0" }, lines.map(({ indent, parts }) => {
     const line = el("span", {}, parts, "\n");
     line.style.setProperty("--indent", indent);
     return line;
