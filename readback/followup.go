@@ -12,7 +12,7 @@ import (
 // maxCarried bounds the evidence that a long conversation drags along.
 const maxCarried = 32
 
-// follow takes over the marks and the latest results of an earlier turn.
+// follow takes over the marks, the conversation and the latest results of an earlier turn.
 func (t *Turn) follow(earlier *Turn) error {
 	if !earlier.begun() {
 		return errNoTurn
@@ -25,6 +25,7 @@ func (t *Turn) follow(earlier *Turn) error {
 		return fmt.Errorf("readback: carrying the redaction marks: %w", err)
 	}
 	t.members = earlier.knownMembers()
+	t.memory.Store(earlier.memory.Load().Next(earlier.question))
 	entries, asked := earlier.snapshot(), earlier.questionValues()
 	for i, e := range entries {
 		s := e.saved()

@@ -33,6 +33,9 @@ type Attempt struct {
 	System string
 	// Question is redacted. Send this one to the model, not the request's.
 	Question string
+	// History is the conversation before the question, oldest first: see
+	// [Request.Earlier]. It is at most 20 exchanges and 64 KiB.
+	History []Exchange
 	// Number counts this agent's attempts from 1. From the second, Rejected is
 	// its last draft and Feedback says what to mend in it.
 	Number             int
@@ -122,6 +125,7 @@ func (l *loop) consult(ctx context.Context, position int, agent Agent) bool {
 	t := l.turn
 	since := t.handOver(position)
 	attempt := Attempt{System: t.System() + t.decisionsPrompt(), Question: t.question, Turn: t}
+	attempt.History = t.history()
 	for attempt.Number = 1; attempt.Number <= 1+t.gate.repairs; attempt.Number++ {
 		report, err := l.attempt(ctx, agent, attempt, since)
 		if err != nil {
@@ -233,5 +237,6 @@ func (t *Turn) deliver(ctx context.Context, answer Answer) (Answer, error) {
 			return Answer{}, fmt.Errorf("readback: recording the answer: %w", err)
 		}
 	}
+	t.keepAnswer(answer)
 	return answer, nil
 }

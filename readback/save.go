@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/readbackgo/readback-go/readback/internal/conversation"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -23,6 +24,8 @@ type savedTurn struct {
 	Members  []Choice        `json:"members,omitempty"`
 	Calls    int             `json:"calls,omitempty"`
 	Rulings  []ruling        `json:"rulings,omitempty"`
+
+	Conversation conversation.State `json:"conversation,omitzero"`
 }
 
 // A savedResult has the rows and how they were got. What they mean is worked
@@ -67,6 +70,7 @@ func (t *Turn) saved() savedTurn {
 	for _, e := range t.entries {
 		saved.Results = append(saved.Results, e.saved())
 	}
+	saved.Conversation = t.memory.Load()
 	return saved
 }
 
@@ -119,6 +123,7 @@ func (g *Gate) Resume(ctx context.Context, req Request, saved []byte) (*Turn, er
 	for _, result := range s.Results {
 		t.add(t.restore(result, nil))
 	}
+	t.memory.Store(s.Conversation)
 	if req.Question == "" {
 		return t, nil
 	}

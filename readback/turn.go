@@ -10,6 +10,7 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/conversation"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
@@ -35,6 +36,7 @@ type Request struct {
 	Warehouses []*Warehouse
 	// Earlier is the turn that this question follows up, for the same viewer.
 	// Its latest 32 results keep their ids, and are read again when cited.
+	// Its questions and answers become [Attempt.History].
 	Earlier *Turn
 	// Tools are the host's own. They join the turn's tools, and what they
 	// return becomes evidence. So list none that repeats its arguments, such as
@@ -66,6 +68,7 @@ type turnState struct {
 	hostTools  []Tool
 	sortRows   bool
 	marks      *redact.Session
+	memory     conversation.Memory
 
 	mu sync.Mutex
 	// entries only grows, so a copy of the slice is a snapshot.

@@ -7,7 +7,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 
 	"github.com/readbackgo/readback-go/readback"
-	"github.com/readbackgo/readback-go/readback/langchain/internal/briefing"
+	"github.com/readbackgo/readback-go/readback/internal/briefing"
 )
 
 // conversation puts the prompt and history before the messages, and redacts a copy of them all.
@@ -59,7 +59,7 @@ func withSystem(messages []llms.MessageContent, prompt string) []llms.MessageCon
 // briefed adds what the attempt brings: its prompt, the results so far, and any feedback.
 func briefed(messages []llms.MessageContent, attempt readback.Attempt) []llms.MessageContent {
 	messages = withSystem(messages, attempt.System)
-	results := briefing.Results(attempt.Turn)
+	results := briefing.Results(attempt.Turn.Results())
 	if attempt.Number > 1 {
 		return append(messages,
 			llms.TextParts(llms.ChatMessageTypeAI, briefing.Rejected(attempt)),

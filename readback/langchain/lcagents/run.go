@@ -13,7 +13,7 @@ import (
 	"github.com/tmc/langchaingo/schema"
 
 	"github.com/readbackgo/readback-go/readback"
-	"github.com/readbackgo/readback-go/readback/langchain/internal/briefing"
+	"github.com/readbackgo/readback-go/readback/internal/briefing"
 )
 
 // A run is one turn of a host's chain.
