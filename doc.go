@@ -24,6 +24,10 @@
 //	floor         an agent with no model, driven by the catalog
 //	csvdata       CSV files as a warehouse
 //	sample        a fictional sales warehouse
+//	openaiagent, anthropicagent
+//	              agents on the official SDKs
+//	provider      one of those, chosen by flags and the environment
+//	budget        a daily allowance of model tokens for each tenant
 //	langchain     adapters for langchaingo
 //	mcpserver     the tools over the Model Context Protocol
 //	a2aserver     a gated agent over the Agent2Agent protocol

@@ -287,3 +287,22 @@ func TestOnlyARefusedRequestIsFree(t *testing.T) {
 		}
 	})
 }
+
+func TestAHeldCallGoesOnWhereItStopped(t *testing.T) {
+	holdsCount := readback.Config{Approve: func(_ context.Context, _ readback.Viewer, s readback.Statement) (readback.Decision, error) {
+		if s.SQL == modeltest.CountSQL {
+			return readback.Decision{Action: readback.Hold}, nil
+		}
+		return readback.Decision{Action: readback.Allow}, nil
+	}}
+	everyWay(t, func(t *trial) {
+		for action, want := range map[readback.Action]string{readback.Allow: "17", readback.Refuse: "Not today."} {
+			agent, server := t.model(modeltest.Query(modeltest.WonSQL, modeltest.CountSQL), reply{Text: wrong}, honest)
+			held := t.answer(readback.NeedsApproval, must(modeltest.Gate(holdsCount).Begin(t.Context(), request)), agent, backup)
+			turn := t.followUp(modeltest.Gate(holdsCount), held, "")
+			must(0, turn.Decide(turn.Held()[0].ID, readback.Decision{Action: action, By: "ada", Reason: "Not today."}))
+			t.answer(readback.Repaired, turn, agent)
+			t.sent(server, signed, "2050000", want, "!"+retold, `!\"r3\"`)
+		}
+	})
+}
