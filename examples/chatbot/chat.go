@@ -9,15 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tmc/langchaingo/llms"
-
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/floor"
-	"github.com/readbackgo/readback-go/readback/langchain"
+	"github.com/readbackgo/readback-go/readback/provider"
 )
 
 const (
-	maxHistory   = 20
 	maxLineBytes = 1 << 20
 	help         = "Ask a question. /new forgets the conversation, and /quit ends it."
 )
@@ -27,13 +24,13 @@ var errNoAnswer = errors.New("there is no answer")
 type chat struct {
 	gate     *readback.Gate
 	viewer   readback.Viewer
-	model    *model
+	model    provider.Model
 	hasFloor bool
 	// screen has the answers, and notes all else.
 	screen, notes screen
 
-	history []llms.MessageContent
-	last    readback.Answer
+	// last is the turn that the next question follows up.
+	last readback.Answer
 }
 
 func (c *chat) converse(ctx context.Context, in io.Reader) error {
@@ -84,7 +81,7 @@ func (c *chat) obey(ctx context.Context, line string) bool {
 	case line == "/quit", line == "quit", line == "exit":
 		return false
 	case line == "/new":
-		c.history, c.last = nil, readback.Answer{}
+		c.last = readback.Answer{}
 		c.notes.line(plain, "The conversation is forgotten.")
 	case line == "help", strings.HasPrefix(line, "/"):
 		c.notes.line(plain, help)
@@ -120,17 +117,17 @@ func (c *chat) ask(ctx context.Context, question string) error {
 	progress := newProgress(c.screen, turn)
 	for update, err := range turn.Stream(ctx, c.agents(&failure)...) {
 		if over := err != nil || update.Kind == readback.EndUpdate; over && failure != nil && ctx.Err() == nil {
-			c.notes.line(plain, "The model failed: "+c.model.explain(failure))
+			c.notes.line(plain, "The model failed: "+failure.Error())
 		}
 		switch {
 		case err != nil && failure != nil:
-			return errNoAnswer // its text is the failure's, with any key
+			return errNoAnswer // the failure has just been shown
 		case err != nil:
 			return err
 		case update.Kind == readback.EndUpdate:
 			progress.finish()
 			c.screen.answer(update.Answer)
-			c.remember(update.Answer)
+			c.last = update.Answer
 		default:
 			progress.show(update)
 		}
@@ -142,12 +139,9 @@ func (c *chat) ask(ctx context.Context, question string) error {
 // since a turn that the floor answers has none.
 func (c *chat) agents(failure *error) []readback.Agent {
 	var agents []readback.Agent
-	if c.model != nil {
-		loop := langchain.Agent(c.model, langchain.Config{
-			Name: c.model.name, System: "You answer in a terminal. Be brief.", History: c.history,
-		})
+	if c.model.Agent != nil {
 		agents = append(agents, func(ctx context.Context, a readback.Attempt) (draft readback.Draft, err error) {
-			draft, *failure = loop(ctx, a)
+			draft, *failure = c.model.Agent(ctx, a)
 			return draft, *failure
 		})
 	}
@@ -155,12 +149,4 @@ func (c *chat) agents(failure *error) []readback.Agent {
 		agents = append(agents, floor.Agent)
 	}
 	return agents
-}
-
-func (c *chat) remember(answer readback.Answer) {
-	c.last = answer
-	c.history = append(c.history,
-		llms.TextParts(llms.ChatMessageTypeHuman, answer.Turn().Question()),
-		llms.TextParts(llms.ChatMessageTypeAI, answer.Text()))
-	c.history = c.history[max(len(c.history)-maxHistory, 0):]
 }

@@ -4,9 +4,9 @@
 //	go run ./examples/chatbot "open pipeline by segment"    # answer once
 //	go run ./examples/chatbot --data sales.csv              # your own data
 //
-// It uses a model if OPENAI_API_KEY or ANTHROPIC_API_KEY is set, or a base URL
-// is given. Without one, or when the model fails, the floor answers from the
-// catalog's measures.
+// It uses the model that --model names if OPENAI_API_KEY or ANTHROPIC_API_KEY is
+// set, or a base URL is given. Without one, or when the model fails, the floor
+// answers from the catalog's measures.
 package main
 
 import (
@@ -23,6 +23,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/provider"
+	_ "github.com/readbackgo/readback-go/readback/provider/anthropic"
 )
 
 // Exit statuses.
@@ -34,8 +36,8 @@ const (
 var errRefused = errors.New("the answer was refused")
 
 type options struct {
-	data, catalog, viewer    string
-	provider, baseURL, model string
+	data, catalog, viewer string
+	model                 provider.Config
 }
 
 func main() {
@@ -74,9 +76,9 @@ func parse(args []string, messages io.Writer) (o options, question string, err e
 	flags.StringVar(&o.data, "data", "", "`path` of a SQLite file, a CSV file or a folder of them (default: a fictional sales sample)")
 	flags.StringVar(&o.catalog, "catalog", "", "catalog `file` that says what the tables mean")
 	flags.StringVar(&o.viewer, "viewer", "", "`id` of the catalog's viewer whose rows answers may use")
-	flags.StringVar(&o.provider, "provider", "", "`name` of the API: openai, anthropic or none (default: the one whose key is set)")
-	flags.StringVar(&o.baseURL, "base-url", "", "`URL` of the API, such as http://localhost:11434/v1 for Ollama")
-	flags.StringVar(&o.model, "model", "", "`name` of the model")
+	flags.StringVar(&o.model.Provider, "provider", "", "`name` of the API: "+provider.Names+" (default: the one whose key is set)")
+	flags.StringVar(&o.model.BaseURL, "base-url", "", "`URL` of the API, such as http://localhost:11434/v1 for Ollama")
+	flags.StringVar(&o.model.Model, "model", "", "`name` of the model (default: $OPENAI_MODEL or $ANTHROPIC_MODEL)")
 	flags.Usage = func() {
 		fmt.Fprint(messages, "usage: chatbot [flags] [QUESTION]\n\nKeys come from OPENAI_API_KEY or ANTHROPIC_API_KEY.\n\n")
 		flags.PrintDefaults()
@@ -89,7 +91,8 @@ func parse(args []string, messages io.Writer) (o options, question string, err e
 }
 
 func (c *chat) run(ctx context.Context, o options, getenv func(string) string, question string, in io.Reader) (err error) {
-	if c.model, err = chooseModel(o, getenv); err != nil {
+	o.model.System, o.model.Getenv = "You answer in a terminal. Be brief.", getenv
+	if c.model, err = provider.Open(o.model); err != nil {
 		return err
 	}
 	data, err := openData(ctx, o, c.notes)
@@ -117,10 +120,10 @@ func (c *chat) run(ctx context.Context, o options, getenv func(string) string, q
 }
 
 func (c *chat) introduce(o options) error {
-	const howTo = "set OPENAI_API_KEY or ANTHROPIC_API_KEY, or give --base-url"
+	const howTo = "name it with --model, and set OPENAI_API_KEY or ANTHROPIC_API_KEY, or give --base-url"
 	switch {
-	case c.model != nil:
-		c.notes.line(plain, "Model: "+c.model.name+".")
+	case c.model.Agent != nil:
+		c.notes.line(plain, "Model: "+c.model.Name+".")
 	case c.hasFloor:
 		c.notes.line(plain, "No model: the floor answers from the catalog's measures.\nTo use a model, "+howTo+".")
 	default:

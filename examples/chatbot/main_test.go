@@ -103,7 +103,7 @@ func TestTheFloorTakesOverAndTheKeyIsNotShown(t *testing.T) {
 	url := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error":{"message":"bad key `+r.Header.Get("Authorization")+`"}}`, http.StatusUnauthorized)
 	}))
-	e := env{"OPENAI_API_KEY": "sk-secret", "OPENAI_BASE_URL": url}
+	e := env{"OPENAI_API_KEY": "sk-secret", "OPENAI_BASE_URL": url, "OPENAI_MODEL": "m"}
 	status, out := chatbot(t, e, "", "open pipeline by segment")
 	expect(t, status, 0, out, "The model failed", "401", "Bearer [key]", "written by floor", "!sk-secret")
 	status, out = chatbot(t, e, "", "--data", file(t, "a.csv", "a,b\nx,1\n"), "anything")
@@ -117,7 +117,7 @@ func TestAnAnthropicChatHasARedactedHistoryUntilItIsForgotten(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		mu.Lock()
 		defer mu.Unlock()
-		sent = append(sent, r.URL.Path+" "+r.Header.Get("X-Api-Key")+" "+string(body))
+		sent = append(sent, r.URL.Path+" "+r.Header.Get("Authorization")+" "+string(body))
 		for _, event := range []string{
 			`"message_start","message":{"usage":{"input_tokens":1}}`,
 			`"content_block_start","index":0,"content_block":{"type":"text"}`,
@@ -125,17 +125,17 @@ func TestAnAnthropicChatHasARedactedHistoryUntilItIsForgotten(t *testing.T) {
 			`"message_delta","delta":{"stop_reason":"end_turn"},"usage":{}`,
 			`"message_stop"`,
 		} {
-			fmt.Fprintf(w, "data: {\"type\":%s}\n\n", event)
+			fmt.Fprintf(w, "event: %s\ndata: {\"type\":%s}\n\n", strings.Split(event, `"`)[1], event)
 		}
 	}))
-	status, out := chatbot(t, env{"ANTHROPIC_API_KEY": "key-a", "ANTHROPIC_BASE_URL": url}, "I am ada@example.com\nHello\n/new\nHello")
+	status, out := chatbot(t, env{"ANTHROPIC_API_KEY": "key-a", "ANTHROPIC_BASE_URL": url, "ANTHROPIC_MODEL": "claude"}, "I am ada@example.com\nHello\n/new\nHello")
 	expect(t, status, 0, out, "Good morning.", "written by claude")
 	mu.Lock()
 	defer mu.Unlock()
 	if len(sent) != 3 {
 		t.Fatalf("sent %d requests:\n%s", len(sent), out)
 	}
-	expect(t, 0, 0, sent[1], "/v1/messages key-a", "I am [email-1]", "Good morning.", "!ada@")
+	expect(t, 0, 0, sent[1], "/v1/messages Bearer key-a", "I am [email-1]", "Good morning.", "!ada@")
 	expect(t, 0, 0, sent[2], "!I am", "!Good morning.")
 }
 
@@ -147,6 +147,7 @@ func TestWrongUsageSaysWhatToDo(t *testing.T) {
 		"need a --catalog":   {"--data", file(t, "a.csv", "a,b\nx,1\n")},
 		"--viewer":           {"--viewer", "nobody"},
 		"ANTHROPIC_API_KEY,": {"--provider", "anthropic"},
+		"name the model":     {"--base-url", "http://localhost"},
 		"--provider is":      {"--provider", "other"},
 		"--model needs":      {"--model", "some"},
 		"http://":            {"--base-url", "ftp:"},

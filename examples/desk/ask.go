@@ -68,7 +68,7 @@ func send(w http.ResponseWriter, v any) bool {
 
 // agents are tried in order. The floor answers if there is no model, or if the model fails.
 func (d *desk) agents(ctx context.Context, viewer readback.Viewer, keys []string) ([]readback.Agent, error) {
-	if d.model.client == nil {
+	if d.model.Agent == nil {
 		return []readback.Agent{floor.Agent}, nil
 	}
 	var earlier []answerlog.Entry

@@ -142,5 +142,5 @@ func (d *desk) setup(w http.ResponseWriter, _ *http.Request) {
 		Model       string    `json:"model"`
 		Viewers     []persona `json:"viewers"`
 		starter
-	}{d.catalog.Description, d.model.name, d.viewers, d.starter})
+	}{d.catalog.Description, d.model.Name, d.viewers, d.starter})
 }

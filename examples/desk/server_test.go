@@ -187,7 +187,7 @@ func TestAKeyNeedsAModelsName(t *testing.T) {
 		if _, err := modelFrom(getenv, ""); err == nil {
 			t.Errorf("%s alone was accepted", variable)
 		}
-		if m, err := modelFrom(getenv, "named"); err != nil || m.client == nil {
+		if m, err := modelFrom(getenv, "named"); err != nil || m.Agent == nil {
 			t.Errorf("%s with a name: %v", variable, err)
 		}
 	}

@@ -36,6 +36,7 @@ type Recording struct {
 	vcr       *recorder.Recorder
 	file      cassetteFile
 	replaying bool
+	endpoint  string
 	answered  atomic.Bool
 	missed    atomic.Bool
 }
@@ -76,6 +77,9 @@ func Replay(file string) (*Recording, error) {
 	if err != nil || slices.Contains(c.Interactions, nil) { // the parser's error may quote the data
 		return nil, fmt.Errorf("%w: %s is damaged, or is no recording", ErrRecording, file)
 	}
+	if len(c.Interactions) > 0 {
+		r.endpoint = c.Interactions[0].Request.URL
+	}
 	r.vcr, err = recorder.New("recording", recorder.WithFS(r.file), recorder.WithMode(recorder.ModeReplayOnly), recorder.WithSkipRequestLatency(true),
 		recorder.WithMatcher(matches))
 	if err != nil {
@@ -83,6 +87,10 @@ func Replay(file string) (*Recording, error) {
 	}
 	return r, nil
 }
+
+// Endpoint tells which API a replay is of: it is the last part of its first
+// request's path, such as "/completions" or "/responses".
+func (r *Recording) Endpoint() string { return r.endpoint }
 
 // RoundTrip records or replays one request.
 func (r *Recording) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -119,7 +127,7 @@ func endpoint(u *url.URL) string { return path.Join("/", path.Base(u.EscapedPath
 func matches(request *http.Request, recorded cassette.Request) bool {
 	body, err := io.ReadAll(request.Body)
 	request.Body = io.NopCloser(strings.NewReader(string(body)))
-	return err == nil && request.Method == recorded.Method && endpoint(request.URL) == recorded.URL && string(body) == recorded.Body
+	return err == nil && request.Method == recorded.Method && endpoint(request.URL) == recorded.URL && sameRequest(recorded.Body, string(body))
 }
 
 // strip lists what to keep, so that a credential in a new place is dropped too.
