@@ -7,28 +7,31 @@ import (
 	"github.com/readbackgo/readback-go/readback"
 )
 
-// answer is the whole agent loop. The gate bounds its tool calls, checks its
-// draft, and calls it again with feedback if a number fails.
-func (m model) answer(ctx context.Context, a readback.Attempt) (readback.Draft, error) {
-	messages := []message{{Role: "system", Content: a.System}, {Role: "user", Content: a.Question}}
-	if a.Feedback != "" {
-		messages = append(messages, message{Role: "assistant", Content: a.Rejected}, message{Role: "user", Content: a.Feedback})
-	}
-	for {
-		reply, err := m.complete(ctx, messages, a.Tools, a.Stream)
-		if err != nil {
-			return readback.Draft{}, err
+// agent is the whole loop, for one question. The gate bounds its tool calls,
+// checks its draft, and calls it again with feedback if a number fails.
+func (m model) agent() readback.Agent {
+	var messages []message
+	return func(ctx context.Context, a readback.Attempt) (readback.Draft, error) {
+		if a.Number == 1 {
+			messages = []message{{Role: "system", Content: a.System}, {Role: "user", Content: a.Question}}
+		} else {
+			messages = append(messages, message{Role: "user", Content: a.Feedback})
 		}
-		if len(reply.ToolCalls) == 0 {
-			return readback.Draft{Text: reply.Content, Author: m.name}, nil
-		}
-		messages = append(messages, reply)
-		for _, call := range reply.ToolCalls {
-			output, err := a.Tools.Call(ctx, call.Function.Name, json.RawMessage(call.Function.Arguments))
+		for {
+			reply, err := m.complete(ctx, messages, a.Tools, a.Stream)
 			if err != nil {
 				return readback.Draft{}, err
 			}
-			messages = append(messages, message{Role: "tool", ToolCallID: call.ID, Content: output})
+			if messages = append(messages, reply); len(reply.ToolCalls) == 0 {
+				return readback.Draft{Text: reply.Content, Author: m.name}, nil
+			}
+			for _, call := range reply.ToolCalls {
+				output, err := a.Tools.Call(ctx, call.Function.Name, json.RawMessage(call.Function.Arguments))
+				if err != nil {
+					return readback.Draft{}, err
+				}
+				messages = append(messages, message{Role: "tool", ToolCallID: call.ID, Content: output})
+			}
 		}
 	}
 }

@@ -4,6 +4,8 @@
 //	export OPENAI_API_KEY=... OPENAI_MODEL=...  # and OPENAI_BASE_URL, for another provider
 //	go run ./examples/ownloop
 //	curl -N localhost:8080/ask -H 'Authorization: Bearer demo-alder' -d '{"question": "How much have we won?"}'
+//
+// OpenAI's reasoning models take tools on this API only with OPENAI_REASONING_EFFORT=none.
 package main
 
 import (
@@ -24,6 +26,9 @@ import (
 	"github.com/readbackgo/readback-go/readback/sample"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
+
+// clientTimeout is how long a client has to send its request, and to take each event.
+const clientTimeout = 10 * time.Second
 
 // viewers stands in for your authentication.
 var viewers = map[string]readback.Viewer{
@@ -52,6 +57,8 @@ func run(addr string) error {
 		baseURL: cmp.Or(os.Getenv("OPENAI_BASE_URL"), "https://api.openai.com/v1"),
 		key:     os.Getenv("OPENAI_API_KEY"),
 		name:    os.Getenv("OPENAI_MODEL"),
+		effort:  os.Getenv("OPENAI_REASONING_EFFORT"),
+		timeout: 2 * time.Minute,
 	}
 	if llm.name == "" {
 		return errors.New("set OPENAI_MODEL, and OPENAI_API_KEY or OPENAI_BASE_URL")
@@ -67,10 +74,15 @@ func run(addr string) error {
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Addr: addr, Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	server := newServer(addr, handler)
 	context.AfterFunc(ctx, func() { server.Close() })
 	log.Printf("listening on %s", addr)
 	return server.ListenAndServe()
+}
+
+// newServer has no WriteTimeout, which would cut a long answer short: each event has its own.
+func newServer(addr string, handler http.Handler) *http.Server {
+	return &http.Server{Addr: addr, Handler: handler, ReadTimeout: clientTimeout}
 }
 
 func newService(db sqlguard.Engine, llm model) (http.Handler, error) {
@@ -108,7 +120,7 @@ func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	request := readback.Request{Question: body.Question, Viewer: viewer}
-	for update, err := range s.gate.Stream(r.Context(), request, s.llm.answer) {
+	for update, err := range s.gate.Stream(r.Context(), request, s.llm.agent()) {
 		if err != nil {
 			log.Printf("answering: %v", err)
 			_ = send(w, "error", "The assistant is not available.") // the last write either way
@@ -125,6 +137,8 @@ func send(w http.ResponseWriter, event string, value any) error {
 	if err != nil {
 		return err
 	}
+	response := http.NewResponseController(w)
+	_ = response.SetWriteDeadline(time.Now().Add(clientTimeout)) // not every writer has one
 	fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, data)
-	return http.NewResponseController(w).Flush()
+	return response.Flush()
 }

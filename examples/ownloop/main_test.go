@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/readbackgo/readback-go/readback/readbacktest"
 	"github.com/readbackgo/readback-go/readback/sample"
@@ -34,7 +35,7 @@ func ask(t *testing.T, provider http.Handler, token, body string) (int, string) 
 	defer db.Close()
 	llm := httptest.NewServer(provider)
 	defer llm.Close()
-	handler, err := newService(db, model{baseURL: llm.URL, name: "test-model"})
+	handler, err := newService(db, model{baseURL: llm.URL, name: "test-model", timeout: time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}
