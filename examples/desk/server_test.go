@@ -183,7 +183,7 @@ func TestAModelHearsTheConversationRedacted(t *testing.T) {
 
 func TestAKeyNeedsAModelsName(t *testing.T) {
 	for _, variable := range []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY"} {
-		getenv := func(name string) string { return map[string]string{variable: "set"}[name] }
+		getenv := func(name string) string { return map[string]string{variable: "http://localhost"}[name] }
 		if _, err := modelFrom(getenv, ""); err == nil {
 			t.Errorf("%s alone was accepted", variable)
 		}
