@@ -35,11 +35,7 @@ func (m meanings) of(source sqlguard.Source) meaning {
 	if source.Column == "" {
 		return meaning{}
 	}
-	table := source.Table
-	if source.Schema != "" {
-		table = source.Schema + "." + table
-	}
-	info, err := m.catalog.Column(table, source.Column)
+	info, err := m.catalog.Column(tableOf(source), source.Column)
 	out := meaning{info.UnitFor(m.viewer), info.Role, "", info.Synonyms, info.CurrencyColumn, err}
 	if info.Definition != "" {
 		out.definition = fmt.Sprintf("%s: %s (%s)", source.Column, info.Definition, info.Source)
@@ -51,6 +47,14 @@ func (m meanings) of(source sqlguard.Source) meaning {
 		out.currencyColumn = ""
 	}
 	return out
+}
+
+// tableOf returns the name by which a catalog knows a source's table.
+func tableOf(source sqlguard.Source) string {
+	if source.Schema != "" {
+		return source.Schema + "." + source.Table
+	}
+	return source.Table
 }
 
 // describeByName is for rows that no statement explains.

@@ -105,7 +105,11 @@ func (p *Parser) postfix(e *Expr) *Expr {
 	case "at":
 		p.expect("time")
 		p.expect("zone")
-		return p.node(Infix, op.Start, "at time zone", e, p.exprAbove(prefixLevel))
+		zone := p.exprAbove(postfixLevel)
+		for p.is("::") || p.is("[") { // but a second AT TIME ZONE is of the time, and not of the zone
+			zone = p.postfix(zone)
+		}
+		return p.node(Infix, op.Start, "at time zone", e, zone)
 	case ".":
 		return p.field(e, op.Start)
 	default:
