@@ -35,7 +35,8 @@ type walk struct {
 	sql     string
 	viewer  Viewer
 	args    []units.Cell
-	trusted bool  // the text is the host's own
+	trusted bool // the text is the host's own
+	params  []syntax.Token
 	slots   []int // for each parameter in the text, its index in args
 
 	depth, work, budget int
@@ -50,6 +51,9 @@ type walk struct {
 	guarded     []*item // the items whose tables have denied columns
 	edits       []edit
 	scoped      []string
+	mentions    map[*syntax.From]*mention // the tables that a scope replaces
+	scopeTexts  []syntax.Span             // in the rewritten statement
+	blocks      []block                   // only under scopes
 }
 
 // findings are the lists of which a lineage takes copies.
@@ -114,18 +118,20 @@ func (c *checker) check(q *Query) {
 		refuseSyntax(err)
 	}
 	c.checkViewer()
-	if len(statement.Params)+len(c.args) > 0 {
+	if c.params = statement.Params; len(c.params)+len(c.args) > 0 {
 		c.numberParameters(statement.Params)
 	}
 	result := c.query(statement.Query, nil, nil, nil)
 	c.checkDoubts()
 	c.checkSearch(statement.Search)
+	c.planScopes()
 
 	sql, args := c.rewrite(statement)
 	c.describe(&q.lineage, result)
 	q.limit, q.innerLimits, q.warnings = result.limit, c.innerLimits, c.warnings()
 	q.dialect, q.viewer, q.scope = c.name, c.viewer, c.scoped
 	q.viewer.Attributes = maps.Clone(c.viewer.Attributes)
+	q.guard, q.scopeTexts = c.Guard, c.scopeTexts
 	q.sql, q.args = sql, args
 	q.lineage.retrace = &retrace{guard: c.Guard, sql: c.sql, viewer: q.viewer, args: copyOf(c.args)}
 }

@@ -14,7 +14,8 @@ type Config struct {
 	// "table.column", "schema.table.column", or "column" for every table.
 	DenyColumns []string
 	// Functions adds to the dialect's allow-list, as "name" or "schema.name".
-	// The host vouches that they only read, and respect its scopes.
+	// The host vouches that they only read, and respect its scopes. A database's
+	// own function with a built-in one's name is called only if it is listed here.
 	Functions []string
 	// Scopes, if not empty, say which rows each kind of viewer sees. A table or
 	// view with no rule for the viewer's kind cannot be read.
@@ -23,7 +24,9 @@ type Config struct {
 
 // A Scope is the rule for one table and one kind of viewer. Set Where or All.
 type Scope struct {
-	Table  string // "table" or "schema.table"
+	// Table is "table" or "schema.table". "*" stands for every table in the
+	// Schema that has the columns of Where and no rule of its own, but no view.
+	Table  string
 	Viewer string // a Viewer's Kind
 	// Where is the host's own SQL condition on the table's rows. It may use
 	// :viewer.id, :viewer.tenant and :viewer.NAME for an attribute, which are

@@ -41,6 +41,7 @@ type Table struct {
 	Schema  string // empty where the engine has only one
 	Name    string
 	View    bool
+	Comment string
 	Columns []Column // in the order of SELECT *; none means not known
 
 	// PrimaryKey and each of UniqueKeys list columns whose values no two rows
@@ -63,6 +64,12 @@ type Column struct {
 	Type string // as the engine spells it; empty if not known
 	// Unit is set where the type fixes it: an interval arrives in seconds.
 	Unit units.Unit
+
+	// The rest describe only a table's columns.
+	Comment string
+	Values  []string // of an enum, in order
+	Fields  []string // of a PostgreSQL composite, as "city" or "place.city"
+	Virtual bool     // it is computed whenever it is read
 }
 
 // A Result is what a query returned.

@@ -94,6 +94,6 @@ func ExampleGuard_CheckFor() {
 	_, err = guard.CheckFor(sqlguard.Viewer{Kind: "rep", ID: "REP-07"}, "SELECT * FROM payroll")
 	fmt.Println(err)
 	// Output:
-	// SELECT sum(amount) FROM (SELECT * FROM deals WHERE (rep_id = $1) OFFSET 0) AS deals [REP-07] <nil>
+	// SELECT sum(amount) FROM (SELECT * FROM deals WHERE (rep_id = $1)) AS deals [REP-07] <nil>
 	// this viewer may not read the table payroll. The nearest are: deals.
 }

@@ -16,6 +16,7 @@ type Guard struct {
 	dialect       syntax.Dialect
 	functions     map[string]builtin.Class
 	hostFunctions map[string]bool
+	vouched       map[string]bool // all of Config.Functions, even those with a built-in one's name
 
 	tables    map[string][]*table // by folded name
 	listed    []*table
@@ -35,8 +36,10 @@ func New(c Config) (*Guard, error) {
 		return nil, fmt.Errorf("sqlguard: unknown dialect %q: want sqlite, postgres, mysql, duckdb or trino", c.Dialect)
 	}
 	g.functions, g.hostFunctions = builtin.Functions(g.dialect), map[string]bool{}
+	g.vouched = map[string]bool{}
 	for _, name := range c.Functions {
-		if key := syntax.LowerASCII(name); g.functions[key] == 0 {
+		key := syntax.LowerASCII(name)
+		if g.vouched[key] = true; g.functions[key] == 0 {
 			g.functions[key], g.hostFunctions[key] = builtin.Opaque, true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/readbackgo/readback-go/sqlguard/internal/bypass"
+	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -16,6 +17,9 @@ type Query struct {
 	dialect Dialect
 	viewer  Viewer
 	scope   []string
+
+	guard      *Guard
+	scopeTexts []syntax.Span // where sql holds the host's own conditions
 
 	warnings    []string
 	limit       rowLimit

@@ -14,9 +14,9 @@ import (
 // An edit replaces a span of the statement.
 type edit struct {
 	syntax.Span
-	before string
-	scope  *rowScope // its condition goes between before and after
-	after  string
+	before  string
+	mention *mention // its conditions go between before and after
+	after   string
 
 	isParameter bool
 	slot        int
@@ -68,38 +68,54 @@ func (c *checker) rewrite(statement syntax.Statement) (string, []units.Cell) {
 	for i, p := range statement.Params {
 		c.edits = append(c.edits, edit{Span: p.Span, isParameter: true, slot: c.slots[i]})
 	}
-	slices.SortFunc(c.edits, func(a, b edit) int { return a.Start - b.Start })
+	slices.SortFunc(c.edits, byStart)
 
-	w := rewriter{mark: parameterMarks[c.dialect]}
+	w := rewriter{checker: c, mark: parameterMarks[c.dialect]}
 	if w.mark != "" {
-		w.args = slices.Clone(c.args)
+		w.bound = slices.Clone(c.args)
 	}
-	at := statement.Start
-	for _, e := range c.edits {
-		w.WriteString(c.sql[at:e.Start])
-		w.WriteString(e.before)
-		switch {
-		case e.isParameter && w.mark != "":
-			w.numbered(e.slot)
-		case e.isParameter:
-			w.bind(c.args[e.slot])
-		case e.scope != nil:
-			w.condition(e.scope, &c.viewer)
-		}
-		w.WriteString(e.after)
-		at = e.End
-	}
-	w.WriteString(c.sql[at:statement.End])
-	return w.String(), w.args
+	w.edited(statement.Span, c.edits)
+	return w.String(), w.bound
 }
 
 // parameterMarks start a numbered parameter. The other dialects have only ?.
 var parameterMarks = map[syntax.Dialect]string{syntax.SQLite: "?", syntax.Postgres: "$", syntax.DuckDB: "$"}
 
+// barriers end a scoped subquery, so that the engine neither merges it into the
+// statement nor pushes the statement's conditions into it.
+var barriers = map[syntax.Dialect]string{
+	syntax.SQLite:   " LIMIT -1 OFFSET 0",
+	syntax.Postgres: " OFFSET 0",
+	syntax.MySQL:    " LIMIT 9223372036854775807",
+	syntax.DuckDB:   " LIMIT 4611686018427387903",
+	syntax.Trino:    " LIMIT 9223372036854775807",
+}
+
 type rewriter struct {
 	strings.Builder
-	mark string
-	args []units.Cell
+	*checker
+	mark  string
+	bound []units.Cell
+}
+
+// edited writes a span of the statement, with the edits that lie in it, in order.
+func (w *rewriter) edited(span syntax.Span, edits []edit) {
+	at := span.Start
+	for _, e := range edits {
+		w.WriteString(w.sql[at:e.Start])
+		w.WriteString(e.before)
+		switch {
+		case e.isParameter && w.mark != "":
+			w.numbered(e.slot)
+		case e.isParameter:
+			w.bind(w.args[e.slot])
+		case e.mention != nil:
+			w.conditions(e.mention)
+		}
+		w.WriteString(e.after)
+		at = e.End
+	}
+	w.WriteString(w.sql[at:span.End])
 }
 
 func (w *rewriter) numbered(slot int) {
@@ -110,17 +126,60 @@ func (w *rewriter) numbered(slot int) {
 }
 
 func (w *rewriter) bind(value units.Cell) {
-	if w.args = append(w.args, value); w.mark == "" {
+	if w.bound = append(w.bound, value); w.mark == "" {
 		w.WriteByte('?')
 	} else {
-		w.numbered(len(w.args) - 1)
+		w.numbered(len(w.bound) - 1)
 	}
 }
 
-func (w *rewriter) condition(s *rowScope, v *Viewer) {
-	for i, field := range s.fields {
-		w.WriteString(s.pieces[i])
-		w.bind(units.TextCell(v.field(field)))
+// conditions writes what follows the WHERE of a scoped subquery.
+func (w *rewriter) conditions(m *mention) {
+	start := w.Len()
+	w.WriteByte('(')
+	for i, field := range m.scope.fields {
+		w.WriteString(m.scope.pieces[i])
+		w.bind(units.TextCell(w.viewer.field(field)))
 	}
-	w.WriteString(s.pieces[len(s.fields)])
+	w.WriteString(m.scope.pieces[len(m.scope.fields)] + ")")
+	w.scopeTexts = append(w.scopeTexts, syntax.Span{Start: start, End: w.Len()})
+	for _, e := range m.copies {
+		w.WriteString(" AND ")
+		w.copyCondition(e, m.name)
+	}
+	if m.barrier {
+		w.WriteString(barriers[w.dialect])
+	}
 }
+
+// copyCondition repeats comparisons of one table's columns, which it qualifies by that table's own name.
+func (w *rewriter) copyCondition(e *syntax.Expr, table string) {
+	if e.Kind == syntax.Logic {
+		w.WriteByte('(')
+		for i, arg := range e.Args {
+			if i > 0 {
+				w.WriteString(" " + strings.ToUpper(e.Text) + " ")
+			}
+			w.copyCondition(arg, table)
+		}
+		w.WriteByte(')')
+		return
+	}
+	var edits []edit
+	syntax.Walk(e, func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Param {
+			edits = append(edits, edit{Span: w.params[e.Index].Span, isParameter: true, slot: w.slots[e.Index]})
+		} else if last := len(e.Path) - 1; e.Kind == syntax.Column && last > 0 {
+			qualifier := edit{Span: syntax.Span{Start: e.Path[0].Start, End: e.Path[last].Start}, before: table + "."}
+			if e.Path[0].Quote != 0 {
+				qualifier.before = " " + qualifier.before // a keyword may touch the quote
+			}
+			edits = append(edits, qualifier)
+		}
+		return true
+	})
+	slices.SortFunc(edits, byStart)
+	w.edited(e.Extent, edits)
+}
+
+func byStart(a, b edit) int { return a.Start - b.Start }

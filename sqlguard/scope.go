@@ -15,57 +15,102 @@ type rowScope struct {
 	description string
 	pieces      []string // one more than fields
 	fields      []string // "id", "tenant" or an attribute
+	general     bool     // it came from a rule for every table
+	rowLocal    bool     // it reads only its own row, so an engine applies it as it scans the table
 }
 
-// fences end a scoped subquery, so that the engine neither merges it into the
-// statement nor pushes the statement's conditions into it. Otherwise a condition
-// could run on a hidden row first, and show its values in an error.
-var fences = map[syntax.Dialect]string{
-	syntax.SQLite:   "LIMIT -1 OFFSET 0",
-	syntax.Postgres: "OFFSET 0",
-	syntax.MySQL:    "LIMIT 9223372036854775807",
-	syntax.DuckDB:   "LIMIT 4611686018427387903",
-	syntax.Trino:    "LIMIT 9223372036854775807",
-}
+// everyTable is the Table of a Scope that covers all that it fits.
+const everyTable = "*"
 
 func (g *Guard) addScopes(scopes []Scope) error {
 	if len(scopes) > 0 {
 		g.viewerKinds, g.scopeReads = map[string]bool{}, map[string]bool{}
 	}
-	for _, s := range scopes {
-		if err := g.addScope(s); err != nil {
-			return fmt.Errorf("the scope of table %q for viewer %q: %w", s.Table, s.Viewer, err)
+	for _, general := range []bool{false, true} { // a table's own rule comes first
+		for _, s := range scopes {
+			if general != (s.Table == everyTable) {
+				continue
+			}
+			if err := g.addScope(s); err != nil {
+				return fmt.Errorf("the scope of table %q for viewer %q: %w", s.Table, s.Viewer, err)
+			}
 		}
 	}
 	return nil
 }
 
-func (g *Guard) addScope(s Scope) (err error) {
-	t, err := g.configured(s.Table)
+func (g *Guard) addScope(s Scope) error {
 	switch {
-	case err != nil:
-		return err
 	case blank(s.Viewer):
 		return errors.New("it names no kind of viewer")
 	case s.All != blank(s.Where):
 		return errors.New("it needs either Where or All")
-	case t.scopes[s.Viewer] != nil:
+	}
+	if g.viewerKinds[s.Viewer] = true; s.Table == everyTable {
+		return g.addGeneralScope(s)
+	}
+	t, err := g.configured(s.Table)
+	if err != nil {
+		return err
+	}
+	if t.scopes[s.Viewer] != nil {
 		return errors.New("there are two")
-	case t.scopes == nil:
+	}
+	rule, err := g.parseScope(t, s)
+	t.setScope(s.Viewer, rule)
+	return err
+}
+
+// addGeneralScope gives a rule to each table that has its columns. A view gets
+// none, since its row for one tenant may be worked out from the rows of all.
+func (g *Guard) addGeneralScope(s Scope) error {
+	if !g.hasSchema {
+		return errors.New("it needs a Schema")
+	}
+	fits, misfit := false, errors.New("there is no table with known columns")
+	for _, t := range g.listed {
+		if t.view || t.columns == nil {
+			continue
+		}
+		rule, err := g.parseScope(t, s)
+		var refusal *Refusal
+		if errors.As(err, &refusal) && refusal.Code == CodeUnknownColumn {
+			misfit = err
+			continue
+		}
+		switch earlier := t.scopes[s.Viewer]; {
+		case err != nil:
+			return err
+		case earlier == nil:
+			rule.general = true
+			t.setScope(s.Viewer, rule)
+		case earlier.general:
+			return fmt.Errorf("two such rules fit %s: give it one of its own", t)
+		}
+		fits = true
+	}
+	if !fits {
+		return fmt.Errorf("it fits no table: %w", misfit)
+	}
+	return nil
+}
+
+func (t *table) setScope(kind string, s *rowScope) {
+	if t.scopes == nil {
 		t.scopes = map[string]*rowScope{}
 	}
-	g.viewerKinds[s.Viewer] = true
-	if t.scopes[s.Viewer] = (&rowScope{description: t.String() + ": all rows"}); !s.All {
-		t.scopes[s.Viewer], err = g.parseScope(t, s.Where)
-	}
-	return err
+	t.scopes[kind] = s
 }
 
 func blank(s string) bool { return strings.TrimSpace(s) == "" }
 
 // parseScope resolves the condition's names now. One that its own table lacks
 // would be looked for in the viewer's statement, which could supply it.
-func (g *Guard) parseScope(t *table, where string) (s *rowScope, err error) {
+func (g *Guard) parseScope(t *table, scope Scope) (s *rowScope, err error) {
+	if scope.All {
+		return &rowScope{description: t.String() + ": all rows"}, nil
+	}
+	where := scope.Where
 	c := newChecker(g, where)
 	defer c.release()
 	defer catchRefusal(&err)
@@ -91,7 +136,23 @@ func (g *Guard) parseScope(t *table, where string) (s *rowScope, err error) {
 	for _, read := range c.read {
 		g.scopeReads[fold(read.name)] = true
 	}
+	s.rowLocal = true
+	syntax.Walk(condition, func(e *syntax.Expr) bool {
+		s.rowLocal = s.rowLocal && e.Query == nil && (e.Kind != syntax.Call || c.builtinClass(e) != 0)
+		return true
+	})
 	return s, nil
+}
+
+// Readable lists the tables that have a scope for a kind of viewer, as "table" or
+// "schema.table". It shows what a rule for "*" covers.
+func (g *Guard) Readable(kind string) (names []string) {
+	for _, t := range g.listed {
+		if t.scopes[kind] != nil {
+			names = append(names, t.String())
+		}
+	}
+	return names
 }
 
 func (v *Viewer) field(name string) string {
@@ -148,19 +209,25 @@ func (c *checker) applyScope(t *table, from *syntax.From) (replaced bool) {
 func (c *checker) scopeEdit(s *rowScope, from *syntax.From) edit {
 	name := from.Table[len(from.Table)-1]
 	e := edit{
-		Span:   from.Span,
-		before: "(SELECT * FROM " + c.sql[from.Written.Start:from.Written.End] + " WHERE (",
-		scope:  s,
-		after:  ") " + fences[c.dialect] + ")",
+		Span:    from.Span,
+		before:  "(SELECT * FROM " + c.text(from.Written) + " WHERE ",
+		mention: &mention{scope: s, name: c.text(name.Span), barrier: true},
+		after:   ")",
 	}
+	if c.mentions == nil {
+		c.mentions = map[*syntax.From]*mention{}
+	}
+	c.mentions[from] = e.mention
 	if !from.Parenthesize && !from.Alias.Present() {
-		e.after += " AS " + c.sql[name.Start:name.End]
+		e.after += " AS " + e.mention.name
 	}
 	if from.Whole && !from.Parenthesize {
 		e.before = "SELECT * FROM " + e.before
 	}
 	return e
 }
+
+func (c *checker) text(s syntax.Span) string { return c.sql[s.Start:s.End] }
 
 // renamed returns another name for a CTE that could stand in for a table, or "".
 // Renamed, it cannot feed a scope's condition, and if the engine resolves a name

@@ -14,17 +14,21 @@ import (
 // is no schema.
 type table struct {
 	tableName
-	id        uint64
-	columns   []tableColumn // nil if not known
-	index     map[string]int
-	allowed   bool
-	hasDenied bool
-	scopes    map[string]*rowScope // by kind of viewer
+	id         uint64
+	columns    []tableColumn // nil if not known
+	index      map[string]int
+	view       bool
+	primaryKey []int // indexes of columns
+	allowed    bool
+	hasDenied  bool
+	scopes     map[string]*rowScope // by kind of viewer
 }
 
 type tableColumn struct {
 	name, key string
 	typ       flow.Type
+	family    family
+	fields    []string
 	denied    bool
 	unique    bool // it alone is a declared key
 }
@@ -47,12 +51,18 @@ func (g *Guard) addSchema(schema []Table) {
 	g.tables, g.hasSchema = make(map[string][]*table, len(schema)), len(schema) > 0
 	for _, described := range schema {
 		t := g.addTable(described.Schema, described.Name)
+		t.view = described.View
 		t.index = make(map[string]int, len(described.Columns))
 		for i, column := range described.Columns {
 			key := syntax.Key(g.dialect, column.Name)
-			t.columns, t.index[key] = append(t.columns, tableColumn{name: column.Name, key: key, typ: typeNamed(column.Type)}), i
 			isKey := func(columns []string) bool { return len(columns) == 1 && columns[0] == column.Name }
-			t.columns[i].unique = isKey(described.PrimaryKey) || slices.ContainsFunc(described.UniqueKeys, isKey)
+			t.columns, t.index[key] = append(t.columns, tableColumn{
+				name: column.Name, key: key, typ: typeNamed(column.Type), family: familyOf(g.dialect, column), fields: slices.Clone(column.Fields),
+				unique: isKey(described.PrimaryKey) || slices.ContainsFunc(described.UniqueKeys, isKey),
+			}), i
+			if slices.Contains(described.PrimaryKey, column.Name) {
+				t.primaryKey = append(t.primaryKey, i)
+			}
 		}
 	}
 }

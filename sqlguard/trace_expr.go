@@ -67,6 +67,7 @@ func (c *checker) exprOfKind(e *syntax.Expr, f *frame) *flow.Value {
 	case syntax.Row:
 		return c.trace.Join("row", c.exprs(e.Args, f)...)
 	case syntax.Element:
+		c.checkField(e, f)
 		args := c.exprs(e.Args, f)
 		return c.trace.Part(e.Text, args[0], args[1:]...)
 	case syntax.Lambda:

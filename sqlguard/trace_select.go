@@ -14,6 +14,7 @@ func (c *checker) selectCore(s *syntax.Select, orders []syntax.Order, outer *fra
 	f, rel := c.frames.New(), c.relations.New()
 	f.outer, f.ctes, f.core, rel.frame = outer, ctes, s, f
 	c.fromClause(s.From, f)
+	c.noteBlock(s, orders, f)
 
 	f.list, f.selected, f.aliases = s.Items, c.columnLists.Make(len(s.Items)), aliasesLast
 	rel.narrow = c.trace.Union(c.joinConditions(s.From, f), c.condition(s.Where, f))

@@ -16,7 +16,7 @@ func TestCheckAndEvalGateOnServers(t *testing.T) {
 			return "pgx", url, url
 		},
 		"mysql": func(t *testing.T) (string, string, string) {
-			server := testserver.StartMySQL(t)
+			server := testserver.StartMariaDB(t)
 			account, _, _ := strings.Cut(server.DSN, "@")
 			return "mysql", server.DSN, fmt.Sprintf("mysql://%s@%s/test", account, server.Addr)
 		},

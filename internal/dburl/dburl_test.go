@@ -16,6 +16,7 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/testserver"
 	"github.com/readbackgo/readback-go/sqlguard"
+	"github.com/readbackgo/readback-go/units"
 )
 
 func mustOpen(t *testing.T, url string, want sqlguard.Dialect, warnings int) {
@@ -76,7 +77,7 @@ func TestPostgres(t *testing.T) {
 }
 
 func TestMySQL(t *testing.T) {
-	server := testserver.StartMySQL(t)
+	server := testserver.StartMariaDB(t)
 	account, _, _ := strings.Cut(server.DSN, "@")
 	mustOpen(t, "mysql://"+account+"@"+server.Addr+"/test?timeout=5s", sqlguard.MySQL, 1)
 	user, password, _ := strings.Cut(account, ":")
@@ -133,6 +134,28 @@ func TestNoErrorHoldsASecret(t *testing.T) {
 		}
 		if errors.Is(err, sqlguard.ErrUnavailable) != (want == "unavailable") {
 			t.Errorf("%s: got %v", url, err)
+		}
+	}
+}
+
+func TestPostgresBehindPgBouncer(t *testing.T) {
+	server := testserver.StartPostgres(t)
+	url := strings.Replace(server.NewDatabase(t), server.Addr, server.StartPooler(t), 1)
+	guard, _ := sqlguard.New(sqlguard.Config{Dialect: sqlguard.Postgres})
+	for range 4 { // each client meets what those before it left on the pooler's connections
+		e, err := Open(t.Context(), url)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer e.Close()
+		if _, err := e.Tables(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		for n := range int64(3) {
+			q, _ := guard.Check("SELECT abs(1 / $1::int)", units.NumberCell(units.Int(n)))
+			if _, err := e.Run(t.Context(), q); (n == 0) != strings.Contains(fmt.Sprint(err), "by zero") || n > 0 && err != nil {
+				t.Fatalf("dividing by %d: %v", n, err)
+			}
 		}
 	}
 }

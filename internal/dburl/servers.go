@@ -89,6 +89,10 @@ func postgresConnector(u *url.URL) (driver.Connector, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A named statement outlives its transaction, which a pooler such as PgBouncer does not allow.
+	if !u.Query().Has("default_query_exec_mode") {
+		config.DefaultQueryExecMode = pgx.QueryExecModeExec
+	}
 	return stdlib.GetConnector(*config), nil
 }
 

@@ -94,7 +94,7 @@ func TestPostgres(t *testing.T) {
 }
 
 func TestMySQL(t *testing.T) {
-	dsn := testserver.StartMySQL(t).DSN
+	dsn := testserver.StartMariaDB(t).DSN
 	runScenarios(t, connect(t, "mysql", dsn), func(t *testing.T) database {
 		reader := connect(t, "mysql", dsn)
 		return database{engine: must(mysql.Open(t.Context(), reader)), stop: reader.Close, pool: reader}

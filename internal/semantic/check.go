@@ -118,13 +118,14 @@ func (k *checker) checkDefinition(path, subject, definition, source string) {
 }
 
 func (k *checker) checkScopes() {
+	missing := func(s sqlguard.Scope) bool { return s.Table != "*" && !k.exists(s.Table) }
 	for i, scope := range k.spec.Scopes {
 		path, subject := item("scopes", i), "scope of "+scope.Table+" for "+scope.Viewer
-		if !k.exists(scope.Table) {
+		if missing(scope) {
 			k.add(catalog.Mismatch, path, subject, noSuchTable)
 		}
 	}
-	if slices.ContainsFunc(k.spec.Scopes, func(s sqlguard.Scope) bool { return !k.exists(s.Table) }) {
+	if slices.ContainsFunc(k.spec.Scopes, missing) {
 		return
 	}
 	config := k.config

@@ -119,6 +119,17 @@ func (c *Catalog) joinTables() error {
 	return nil
 }
 
+// adoptScopes learns which tables a rule for "*" covers, which only a guard can tell.
+func (c *Catalog) adoptScopes(g *sqlguard.Guard) {
+	for kind := range c.viewerKinds {
+		for _, name := range g.Readable(kind) {
+			if t := c.table(name); t != nil && !slices.Contains(t.viewerKinds, kind) {
+				t.viewerKinds = append(t.viewerKinds, kind)
+			}
+		}
+	}
+}
+
 func (c *Catalog) addTable(schema, name string, named tablesNamed) *table {
 	t := &table{schema: schema, name: name, allowed: len(c.spec.AllowTables) == 0, columnByName: map[string]int{}}
 	t.Name = name

@@ -27,6 +27,7 @@ func NewWarehouse(name, description string, engine sqlguard.Engine, c *Catalog) 
 	if err != nil {
 		return nil, err
 	}
+	c.adoptScopes(guard)
 	tracer := sync.OnceValues(func() (*sqlguard.Guard, error) {
 		return sqlguard.New(sqlguard.Config{Dialect: rules.Dialect, Schema: rules.Schema, Functions: rules.Functions})
 	})

@@ -1,7 +1,10 @@
 package testserver
 
 import (
+	"cmp"
 	"fmt"
+	"net"
+	"os"
 	"path/filepath"
 	"strconv"
 	"sync/atomic"
@@ -24,6 +27,21 @@ func StartPostgres(t testing.TB) *Postgres {
 	if initdb == "" {
 		missing(t, "postgres", "or put PostgreSQL's initdb on PATH")
 	}
+	return startPostgres(t, initdb)
+}
+
+// StartPostgres18 starts a server with the functions and syntax that Debian's lacks.
+func StartPostgres18(t testing.TB) *Postgres {
+	t.Helper()
+	initdb := filepath.Join(cmp.Or(os.Getenv("READBACK_POSTGRES18_HOME"), "/opt/readback/postgres18"), "bin", "initdb")
+	if _, err := os.Stat(initdb); err != nil {
+		missing(t, "postgres", "or name PostgreSQL 18's folder in READBACK_POSTGRES18_HOME")
+	}
+	return startPostgres(t, initdb)
+}
+
+func startPostgres(t testing.TB, initdb string) *Postgres {
+	t.Helper()
 	bin, port := filepath.Dir(initdb), strconv.Itoa(freePort(t))
 	s := newSite(t, unprivileged())
 	must(t, s.run(initdb, "--pgdata=data", "--username=admin", "--pwfile="+s.write(t, "password", password),
@@ -34,6 +52,42 @@ func StartPostgres(t testing.TB) *Postgres {
 	await(t, func() error { return p.exec("SELECT 1") }, server)
 	return p
 }
+
+// StartPooler starts PgBouncer in front of the server, and returns its host:port. It pools
+// by transaction, and takes its two connections to each database in turn.
+func (p *Postgres) StartPooler(t testing.TB) string {
+	t.Helper()
+	program := findProgram("pgbouncer", "/usr/sbin")
+	if program == "" {
+		missing(t, "postgres", "or put pgbouncer on PATH")
+	}
+	s, port := newSite(t, unprivileged()), freePort(t)
+	host, serverPort, _ := net.SplitHostPort(p.Addr)
+	s.write(t, "users", `"admin" "`+password+`"`+"\n")
+	pooler := s.start(t, os.Kill, program, s.write(t, "pgbouncer.ini", fmt.Sprintf(poolerConfig, host, serverPort, port)))
+	addr := fmt.Sprint("127.0.0.1:", port)
+	await(t, func() error {
+		conn, err := net.Dial("tcp", addr)
+		if err != nil {
+			return err
+		}
+		return conn.Close()
+	}, pooler)
+	return addr
+}
+
+const poolerConfig = `[databases]
+* = host=%s port=%s
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %d
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = users
+pool_mode = transaction
+default_pool_size = 2
+server_round_robin = 1
+`
 
 // NewDatabase creates an empty database, and returns a superuser's URL for it.
 func (p *Postgres) NewDatabase(t testing.TB) string {

@@ -146,7 +146,7 @@ func (k *validator) scopes() {
 		if scope.All == (strings.TrimSpace(scope.Where) != "") {
 			k.failf(path, `a scope needs either where or "all: true"`)
 		}
-		if seen[key] {
+		if seen[key] && scope.Table != "*" {
 			k.failf(path, "%s already has a scope for %s", scope.Table, scope.Viewer)
 		}
 		seen[key], kinds[scope.Viewer] = true, true

@@ -138,8 +138,11 @@ func (e *Engine) run(ctx context.Context, s backend.Statement) (sqlguard.Result,
 }
 
 const listColumns = `
-SELECT c.schema_name, c.table_name, v.view_oid IS NOT NULL AND NOT ?, c.column_name, c.data_type
+SELECT c.schema_name, c.table_name, v.view_oid IS NOT NULL AND NOT ?, coalesce(t.comment, v.comment, ''),
+  c.column_name, c.data_type, coalesce(c.comment, ''), contains(coalesce(t.sql, ''), 'GENERATED ALWAYS') AND c.column_default IS NOT NULL,
+  if(c.data_type LIKE 'ENUM(%)', c.data_type, ''), ''
 FROM duckdb_columns() c LEFT JOIN duckdb_views() v ON v.view_oid = c.table_oid AND v.database_oid = c.database_oid
+LEFT JOIN duckdb_tables() t ON t.table_oid = c.table_oid AND t.database_oid = c.database_oid
 WHERE c.database_name = current_database() AND NOT c.internal
 ORDER BY c.schema_name <> 'main', c.schema_name, c.table_name, c.column_index`
 
@@ -147,7 +150,7 @@ ORDER BY c.schema_name <> 'main', c.schema_name, c.table_name, c.column_index`
 func (e *Engine) Tables(ctx context.Context) ([]sqlguard.Table, error) {
 	tables, err := inTransaction(ctx, e, func(ctx context.Context, conn *sql.Conn) ([]sqlguard.Table, error) {
 		// The views that stand for files are tables to everyone else.
-		tables, err := backend.Tables(ctx, conn, nil, listColumns, e.catalog == inMemory)
+		tables, err := backend.Tables(ctx, conn, sqlguard.DuckDB, nil, listColumns, e.catalog == inMemory)
 		if err != nil {
 			return nil, err
 		}

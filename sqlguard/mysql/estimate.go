@@ -23,6 +23,9 @@ func (e *Engine) estimate(ctx context.Context, s backend.Statement) (sqlguard.Es
 	}
 	var plan sqlguard.Result
 	err := e.inSession(ctx, func(ctx context.Context, c *session) (err error) {
+		if err := e.checkCalls(ctx, c, s); err != nil {
+			return err
+		}
 		// The table is the one format that MySQL and MariaDB share.
 		plan, err = c.query(ctx, "EXPLAIN FORMAT=TRADITIONAL "+s.SQL, s.Args, planLimits)
 		return err

@@ -8,7 +8,8 @@
 //   - it runs in a read-only transaction that is never committed;
 //   - the server ends it at the timeout and the row cap, and it is killed if
 //     the context is cancelled;
-//   - sql_mode, character set and time zone (UTC) are fixed.
+//   - sql_mode, character set and time zone (UTC) are fixed. Of the server's
+//     sql_mode, only ONLY_FULL_GROUP_BY is kept.
 //
 // A rollback does not undo settings, variables or locks, so each query's
 // connection is closed rather than returned to the pool.
@@ -25,6 +26,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"sync"
 
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
@@ -33,6 +35,7 @@ import (
 // An Engine runs queries on one server. It is safe for concurrent use.
 type Engine struct {
 	settings
+	builtIn sync.Map // the names of the functions that the server is known to have
 }
 
 type settings struct{ server backend.Server }
@@ -82,6 +85,9 @@ func (e *Engine) run(ctx context.Context, s backend.Statement) (result sqlguard.
 		return result, err
 	}
 	err = e.inSession(ctx, func(ctx context.Context, c *session) error {
+		if err := e.checkCalls(ctx, c, s); err != nil {
+			return err
+		}
 		result, err = c.query(ctx, s.SQL, s.Args, e.server.Limits)
 		return err
 	})

@@ -3,6 +3,8 @@ package mysql_test
 import (
 	"database/sql"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +33,6 @@ var values = []conformance.Value{
 	{SQL: "TIMESTAMP '2026-03-08 02:30:00.25'", Kind: units.Time, Want: "2026-03-08T02:30:00.25"},
 	{SQL: "FROM_UNIXTIME(86400)", Kind: units.Time, Want: "1970-01-02T00:00:00"},
 	{SQL: "TIME '-100:30:00'", Kind: units.Text, Want: "-100:30:00"},
-	{SQL: "(SELECT flags FROM other.odd)", Kind: units.Opaque},
 	{SQL: "(SELECT at FROM other.odd)", Kind: units.Time, Want: "2026-03-31T23:30:00Z"},
 	{SQL: "(SELECT zero FROM other.odd)", Kind: units.Opaque},
 	{SQL: "(SELECT note FROM other.odd)", Kind: units.Text, Want: "long"},
@@ -55,9 +56,40 @@ func open(t *testing.T, db *sql.DB, options ...mysql.Option) *mysql.Engine {
 	return e
 }
 
+// A flavor is what sets one of the two servers apart.
+type flavor struct {
+	catalog     string            // lists its functions
+	absent      []string          // the allowed functions that it lacks
+	bits        conformance.Value // as a subquery gives a BIT column
+	byGroup     string            // the outcome of a column outside GROUP BY
+	defaultRole string
+	readOnly    string // the variable's name
+}
+
 func TestMySQL(t *testing.T) {
-	server := testserver.StartMySQL(t)
-	admin := conformance.Admin{DB: conformance.Connect(t, "mysql", server.DSN+"?time_zone=%27%2B00:00%27")}
+	t.Parallel()
+	testServer(t, testserver.StartMySQL(t), flavor{
+		catalog:     "SELECT lower(name), true FROM mysql.help_topic UNION SELECT lower(name), true FROM mysql.help_keyword",
+		absent:      []string{"add_months", "json_compact", "json_query", "median", "nvl", "percentile_cont", "percentile_disc", "to_char"},
+		byGroup:     "failed: mysql: Error 1055...",
+		bits:        conformance.Value{SQL: "(SELECT flags FROM other.odd)", Kind: units.Number, Want: "258"},
+		defaultRole: "editor TO writer", readOnly: "transaction_read_only",
+	})
+}
+
+func TestMariaDB(t *testing.T) {
+	t.Parallel()
+	testServer(t, testserver.StartMariaDB(t), flavor{
+		catalog:     "SELECT lower(`function`), true FROM information_schema.sql_functions",
+		byGroup:     "acme",
+		bits:        conformance.Value{SQL: "(SELECT flags FROM other.odd)", Kind: units.Opaque},
+		absent:      []string{"any_value", "bin_to_uuid", "grouping", "regexp_like", "uuid_to_bin"},
+		defaultRole: "editor FOR writer", readOnly: "tx_read_only",
+	})
+}
+
+func testServer(t *testing.T, server *testserver.MySQL, f flavor) {
+	admin := conformance.Admin{DB: conformance.Connect(t, "mysql", server.DSN+"?time_zone=%27%2B00:00%27&sql_mode=%27%27")}
 	admin.Run(t, "CREATE DATABASE other",
 		"CREATE TABLE other.odd (flags BIT(16), at TIMESTAMP, zero DATE, note TEXT, FULLTEXT (note))",
 		"INSERT INTO other.odd VALUES (258, '2026-03-31 23:30:00', '0000-00-00', 'long')",
@@ -76,9 +108,9 @@ func TestMySQL(t *testing.T) {
 		Running: func(t *testing.T, marker string) int {
 			return admin.Count(t, "SELECT count(*) FROM information_schema.processlist WHERE id <> CONNECTION_ID() AND instr(info, ?)", marker)
 		},
-		Catalog: admin.Catalog("SELECT lower(`function`), true FROM information_schema.sql_functions"),
+		Catalog: admin.Catalog(f.catalog),
 		Syntax:  grammarFunctions,
-		Absent:  []string{"any_value", "bin_to_uuid", "grouping", "regexp_like", "uuid_to_bin"}, // MySQL's, not MariaDB's
+		Absent:  f.absent,
 		Refused: []string{
 			"SELECT wipe()",
 			"SELECT * FROM deals FOR UPDATE",
@@ -93,7 +125,7 @@ func TestMySQL(t *testing.T) {
 			"SET STATEMENT max_statement_time = 0 FOR SELECT 1",
 			"LOCK TABLES deals WRITE",
 		},
-		Values:  values,
+		Values:  append(slices.Clone(values), f.bits),
 		Samples: 100,
 	}
 	conformance.Run(t, target)
@@ -114,7 +146,7 @@ func TestMySQL(t *testing.T) {
 		conformance.Rows(t, open(t, db), "SELECT @kept := 1, GET_LOCK('kept', 0)")
 		conformance.Await(t, "a clean connection", func() bool {
 			return conformance.Admin{DB: db}.Count(t,
-				"SELECT @kept IS NULL AND IS_FREE_LOCK('kept') AND @@sql_mode = @@global.sql_mode AND NOT @@tx_read_only") == 1
+				"SELECT @kept IS NULL AND IS_FREE_LOCK('kept') AND @@sql_mode = @@global.sql_mode AND NOT @@"+f.readOnly) == 1
 		})
 	})
 	t.Run("Newer syntax passes the second reading", func(t *testing.T) {
@@ -123,18 +155,51 @@ func TestMySQL(t *testing.T) {
 			t.Errorf("got %s", got)
 		}
 	})
-	t.Run("Accounts", func(t *testing.T) { testAccounts(t, server, admin) })
+	t.Run("Differences", func(t *testing.T) { testDifferences(t, server, admin, f) })
+	t.Run("Accounts", func(t *testing.T) { testAccounts(t, server, admin, f) })
 }
 
-func testAccounts(t *testing.T, server *testserver.MySQL, admin conformance.Admin) {
+func testDifferences(t *testing.T, server *testserver.MySQL, admin conformance.Admin, f flavor) {
+	admin.Run(t, "CREATE FUNCTION "+f.absent[0]+"(a INT, b INT) RETURNS INT DETERMINISTIC RETURN 9000")
+	const noTables = "failed: mysql: this server has no time zone tables..."
+	want := map[string]string{
+		"SELECT tenant FROM own_deals GROUP BY closed": f.byGroup,
+		`WITH RECURSIVE days (d) AS (SELECT DATE '2023-01-01' UNION ALL SELECT d + INTERVAL 1 DAY FROM days WHERE d < '2025-12-31')
+			SELECT count(*) FROM days`: "1096",
+		"SELECT convert_tz('2026-01-01 12:00', '+00:00', '-05:00')":        "2026-01-01T07:00:00",
+		"SELECT convert_tz('2026-01-01 12:00', 'UTC', 'America/New_York')": noTables,
+		"SELECT convert_tz(closed, '+00:00', code) FROM deals":             noTables,
+	}
+	for _, name := range f.absent {
+		want["SELECT "+name+"(1, 2)"] = "failed: mysql: this server (version ..."
+	}
+	e := open(t, conformance.Connect(t, "mysql", server.DSN))
+	conformance.Expect(t, e, sqlguard.Config{}, want)
+	conformance.Expect(t, e, sqlguard.Config{Functions: f.absent[:1]}, map[string]string{"SELECT " + f.absent[0] + "(1, 2)": "9000"})
+
+	// No function that the server has may be taken for one that it lacks.
+	guard, _ := sqlguard.New(sqlguard.Config{Dialect: sqlguard.MySQL})
+	for _, name := range guardtest.Functions(sqlguard.MySQL) {
+		if q, err := guard.Check("SELECT " + name + "(1)"); err == nil && name != "json_table" && !slices.Contains(f.absent, name) {
+			if _, err := e.Run(t.Context(), q); strings.Contains(fmt.Sprint(err), "no built-in function") {
+				t.Error(err)
+			}
+		}
+	}
+	if names, err := e.Schemas(t.Context()); !slices.Equal(names, []string{"other", "test"}) {
+		t.Errorf("got the schemas %q, %v", names, err)
+	}
+}
+
+func testAccounts(t *testing.T, server *testserver.MySQL, admin conformance.Admin, f flavor) {
 	admin.Run(t, "CREATE USER reader IDENTIFIED BY 'reader', writer IDENTIFIED BY 'writer'",
 		"GRANT SELECT (id, amount) ON deals TO reader",
 		"CREATE ROLE editor", "GRANT SELECT (id), UPDATE (amount) ON deals TO editor",
-		"GRANT SELECT ON reps TO writer", "GRANT editor TO writer", "SET DEFAULT ROLE editor FOR writer")
+		"GRANT SELECT ON reps TO writer", "GRANT editor TO writer", "SET DEFAULT ROLE "+f.defaultRole)
 	as := func(user string) *sql.DB {
 		return conformance.Connect(t, "mysql", user+":"+user+"@tcp("+server.Addr+")/test")
 	}
-	for db, want := range map[*sql.DB]string{admin.DB: "has ALL PRIVILEGES", as("writer"): "has UPDATE", as("reader"): ""} {
+	for db, want := range map[*sql.DB]string{admin.DB: "can do more than read", as("writer"): "has UPDATE", as("reader"): ""} {
 		if got := strings.Join(open(t, db).Warnings(), ""); !strings.Contains(got, want) || (want == "") != (got == "") {
 			t.Errorf("got the warning %q, want %q", got, want)
 		}

@@ -14,22 +14,24 @@ import (
 // These names compare without case, though tables that differ only in case can
 // exist. A join would also be slow: the server builds each side in full.
 const (
-	listColumns = `SELECT table_schema, table_name, false, column_name, column_type FROM information_schema.columns
+	listColumns = `SELECT table_schema, table_name, false, '', column_name, column_type, column_comment,
+		extra LIKE 'VIRTUAL%%', IF(data_type = 'enum', column_type, ''), '' FROM information_schema.columns
 		WHERE table_schema IN (%s) AND privileges LIKE '%%select%%' AND extra NOT LIKE '%%INVISIBLE%%'
 		ORDER BY CAST(table_schema AS BINARY), CAST(table_name AS BINARY), ordinal_position`
-	listViews = `SELECT CONCAT(table_schema, '.', table_name) FROM information_schema.tables
-		WHERE table_schema IN (%s) AND table_type = 'VIEW'`
+	listTables = `SELECT table_schema, table_name, table_type = 'VIEW', IF(table_type = 'VIEW', '', COALESCE(table_comment, ''))
+		FROM information_schema.tables WHERE table_schema IN (%s)`
+	listSchemas = `SELECT DISTINCT table_schema FROM information_schema.tables
+		WHERE table_schema NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys') ORDER BY 1`
 )
 
 // Tables lists the tables, views and columns that the account may read.
 func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error) {
 	marks, args := backend.Placeholders(e.server.Schemas)
-	var views []string
 	err = e.inSession(ctx, func(ctx context.Context, c *session) error {
-		if views, err = backend.Strings(ctx, c, fmt.Sprintf(listViews, marks), args...); err == nil {
-			tables, err = backend.Tables(ctx, c, e.server.Schemas, fmt.Sprintf(listColumns, marks), args...)
+		if tables, err = backend.Tables(ctx, c, sqlguard.MySQL, e.server.Schemas, fmt.Sprintf(listColumns, marks), args...); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := backend.Describe(ctx, c, tables, fmt.Sprintf(listTables, marks), args...); err != nil {
 			return err
 		}
 		return e.addKeys(ctx, c, tables)
@@ -37,11 +39,16 @@ func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error
 	if err != nil {
 		return nil, fmt.Errorf("mysql: list tables: %w", err)
 	}
-	slices.Sort(views)
-	for i, t := range tables {
-		_, tables[i].View = slices.BinarySearch(views, t.Schema+"."+t.Name)
-	}
 	return tables, nil
+}
+
+// Schemas lists the databases in which the account can see a table.
+func (e *Engine) Schemas(ctx context.Context) (names []string, err error) {
+	err = e.inSession(ctx, func(ctx context.Context, c *session) error {
+		names, err = backend.Strings(ctx, c, listSchemas)
+		return err
+	})
+	return names, err
 }
 
 // inspect settles the schemas, and finds what the operator should be told.

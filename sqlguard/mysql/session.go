@@ -19,7 +19,8 @@ type session struct {
 	*sql.Conn
 	id      uint64
 	server  string // tells apart the servers behind one address
-	running bool   // the server may still be at work on the query
+	version string
+	running bool // the server may still be at work on the query
 }
 
 const serverName = "CONCAT(@@hostname, ':', @@port, ':', @@server_id)"
@@ -50,23 +51,28 @@ func (e *Engine) inSession(ctx context.Context, work func(context.Context, *sess
 }
 
 // An empty sql_mode is how the guard reads text: "x" is a string, a backslash
-// escapes, and || is OR. The server's defaults would round 1/30000 to 0.0000,
-// and cut a GROUP_CONCAT short in silence.
-const fixedSettings = `SET NAMES utf8mb4, SESSION sql_mode = '', time_zone = '+00:00', sql_auto_is_null = 0,
+// escapes, and || is OR. ONLY_FULL_GROUP_BY changes no reading, and stops a wrong
+// result. The server's defaults would round 1/30000 to 0.0000, and cut a
+// GROUP_CONCAT short in silence.
+const fixedSettings = `SET NAMES utf8mb4, time_zone = '+00:00', sql_auto_is_null = 0,
 	div_precision_increment = 16, group_concat_max_len = 16777216, sql_select_limit = DEFAULT`
 
 func (e *Engine) setUp(ctx context.Context, c *session) error {
-	var version string
-	err := c.QueryRowContext(ctx, "SELECT CONNECTION_ID(), VERSION(), "+serverName+" LIMIT 1").Scan(&c.id, &version, &c.server)
+	var mode string
+	err := c.QueryRowContext(ctx, "SELECT CONNECTION_ID(), VERSION(), @@sql_mode, "+serverName+" LIMIT 1").Scan(&c.id, &c.version, &mode, &c.server)
 	if err != nil {
 		return err
 	}
-	timeout := fmt.Sprintf("max_execution_time = %d", e.server.Limits.Timeout.Milliseconds())
-	if strings.Contains(version, "MariaDB") {
-		// It would also end a recursive query after 1,000 steps, as if it were done.
+	kept := ""
+	if strings.Contains(mode, "ONLY_FULL_GROUP_BY") {
+		kept = "ONLY_FULL_GROUP_BY"
+	}
+	// Time alone bounds a recursive query. After 1,000 steps MySQL would fail it, and MariaDB end it as if it were done.
+	timeout := fmt.Sprintf("max_execution_time = %d, cte_max_recursion_depth = 4294967295", e.server.Limits.Timeout.Milliseconds())
+	if strings.Contains(c.version, "MariaDB") {
 		timeout = fmt.Sprintf("max_statement_time = %.3f, max_recursive_iterations = 4294967295", e.server.Limits.Timeout.Seconds())
 	}
-	steps := []string{fixedSettings + ", " + timeout, "SET SESSION TRANSACTION READ ONLY", "START TRANSACTION READ ONLY"}
+	steps := []string{fixedSettings + ", sql_mode = '" + kept + "', " + timeout, "SET SESSION TRANSACTION READ ONLY", "START TRANSACTION READ ONLY"}
 	if len(e.server.Schemas) > 0 {
 		steps = slices.Insert(steps, 1, "USE `"+strings.ReplaceAll(e.server.Schemas[0], "`", "``")+"`")
 	}

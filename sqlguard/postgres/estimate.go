@@ -21,7 +21,11 @@ func (e *Engine) estimate(ctx context.Context, s backend.Statement) (sqlguard.Es
 		if _, err := e.security.enter(ctx, tx, s.Viewer); err != nil {
 			return err
 		}
-		stmt, err := tx.PrepareContext(ctx, "EXPLAIN (FORMAT JSON) "+e.capped(s.SQL))
+		pinned, err := pinCalls(ctx, tx, s)
+		if err != nil {
+			return err
+		}
+		stmt, err := tx.PrepareContext(ctx, "EXPLAIN (FORMAT JSON) "+e.capped(pinned))
 		if err != nil {
 			return err
 		}

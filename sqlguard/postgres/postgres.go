@@ -8,7 +8,8 @@
 //   - it runs in a read-only transaction that is always rolled back;
 //   - the server ends it at the timeout, or when the context is cancelled;
 //   - string syntax, search path, time zone (UTC) and output styles are fixed
-//     for the transaction, whatever the connection's settings are.
+//     for the transaction, whatever the connection's settings are;
+//   - a call of a built-in function never reaches a user's overload of it.
 //
 // A query can still call any function that its role may, so give the engine a
 // role that can only SELECT. [Engine.Warnings] says if it has more.
@@ -33,7 +34,9 @@ import (
 // An Engine runs queries on one database. It is safe for concurrent use.
 type Engine struct {
 	settings
-	ownsDB bool
+	ownsDB        bool
+	watchesClient bool
+	extensions    []string // the schemas that hold extensions
 }
 
 type settings struct {
@@ -50,7 +53,8 @@ func WithLimits(l sqlguard.Limits) Option {
 }
 
 // WithSchemas names the schemas whose tables are listed, in the order in which
-// they are searched. The default is the connection's search path.
+// they are searched. The default is the connection's search path. The schemas of
+// extensions are searched last, for their operators and functions.
 func WithSchemas(names ...string) Option {
 	return func(s *settings) { s.server.Schemas = slices.Clone(names) }
 }
@@ -112,7 +116,11 @@ func (e *Engine) run(ctx context.Context, s backend.Statement) (result sqlguard.
 		if err != nil {
 			return err
 		}
-		result, err = e.query(ctx, tx, s.SQL, asText(s.Args))
+		text, err := pinCalls(ctx, tx, s)
+		if err != nil {
+			return err
+		}
+		result, err = e.query(ctx, tx, text, asText(s.Args))
 		result.Scope = scope
 		return err
 	})

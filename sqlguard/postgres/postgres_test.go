@@ -57,7 +57,10 @@ func target(t *testing.T, dsn string, open func(*testing.T, ...postgres.Option) 
 			WHERE pronamespace = 'pg_catalog'::regnamespace GROUP BY proname`),
 		Syntax: `SELECT coalesce(1), greatest(1), least(1), nullif(1, 2), trim('a'), grouping(id),
 			current_date, current_time, current_timestamp, localtime, localtimestamp FROM deals GROUP BY id`,
-		Absent: []string{"any_value", "unaccent"}, // version 16; an extension
+		Absent: strings.Fields(`unaccent any_value array_reverse array_sort casefold crc32 crc32c date_add date_subtract erf erfc gamma
+			json json_agg_strict json_array json_arrayagg json_exists json_object_agg_strict json_object_agg_unique json_objectagg
+			json_query json_scalar json_serialize json_table json_value jsonb_agg_strict jsonb_object_agg_strict
+			jsonb_object_agg_unique lgamma to_bin to_oct uuid_extract_timestamp uuid_extract_version`), // an extension's, and later versions'
 		Refused: []string{
 			"SELECT * FROM deals FOR UPDATE",
 			"SELECT set_config('transaction_read_only', 'off', true)",

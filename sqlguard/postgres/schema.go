@@ -12,21 +12,65 @@ import (
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
 )
 
-// A list of schemas is bound as JSON, which every driver can send.
+// A list of schemas is bound as JSON, which every driver can send. A domain is given
+// as its base type. A collation is named if text under it cannot be matched by LIKE.
 const listColumns = `
-SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), a.attname, format_type(a.atttypid, a.atttypmod)
+WITH RECURSIVE domains (id, base, modifier) AS (
+  SELECT oid, typbasetype, typtypmod FROM pg_type WHERE typtype = 'd'
+  UNION ALL
+  SELECT d.id, t.typbasetype, t.typtypmod FROM domains d JOIN pg_type t ON t.oid = d.base AND t.typtype = 'd'
+), bases AS (
+  SELECT d.* FROM domains d JOIN pg_type t ON t.oid = d.base AND t.typtype <> 'd'
+)
+SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), coalesce(about_table.description, ''), a.attname,
+  format_type(t.oid, coalesce(b.modifier, a.atttypmod)) || coalesce(' COLLATE ' || quote_ident(l.collname), ''),
+  coalesce(about_column.description, ''), a.attgenerated = 'v',
+  CASE WHEN t.typtype = 'e' THEN (
+    SELECT coalesce(string_agg(quote_literal(enumlabel), ',' ORDER BY enumsortorder), '') FROM pg_enum WHERE enumtypid = t.oid
+  ) ELSE '' END,
+  CASE WHEN t.typtype = 'c' THEN (
+    WITH RECURSIVE fields (path, type) AS (
+      SELECT NULL::text COLLATE "C", t.oid
+      UNION ALL
+      SELECT concat_ws('.', f.path, part.attname), part.atttypid FROM fields f JOIN pg_type whole ON whole.oid = f.type
+      JOIN pg_attribute part ON part.attrelid = whole.typrelid AND part.attnum > 0 AND NOT part.attisdropped
+    ) SELECT coalesce(string_agg(quote_literal(path), ',' ORDER BY path), '') FROM fields
+  ) ELSE '' END
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+LEFT JOIN bases b ON b.id = a.atttypid
+JOIN pg_type t ON t.oid = coalesce(b.base, a.atttypid)
+LEFT JOIN pg_collation l ON l.oid = a.attcollation AND NOT l.collisdeterministic
+LEFT JOIN pg_description about_table ON (about_table.classoid, about_table.objoid, about_table.objsubid) = (c.tableoid, c.oid, 0)
+LEFT JOIN pg_description about_column ON (about_column.classoid, about_column.objoid, about_column.objsubid) = (c.tableoid, c.oid, a.attnum)
 WHERE n.nspname IN (SELECT json_array_elements_text($1::text::json))
   AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
   AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT')
 ORDER BY n.nspname, c.relname, a.attnum`
 
+const listSchemas = `
+SELECT DISTINCT n.nspname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname !~ '^(pg_|information_schema$)'
+  AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT') ORDER BY 1`
+
+// Schemas lists the schemas in which the role may read a table.
+func (e *Engine) Schemas(ctx context.Context) (names []string, err error) {
+	err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		names, err = backend.Strings(ctx, tx, listSchemas)
+		return err
+	})
+	return names, err
+}
+
 // Tables lists the tables, views and columns that the role may read. Partitions
 // are left out, and so is whatever [WithRowSecurity] does not protect.
 func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error) {
 	err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		// The planner overrates this listing, and would spend seconds compiling it.
+		if _, err := tx.ExecContext(ctx, "SET LOCAL jit = off"); err != nil {
+			return err
+		}
 		if tables, _, err = e.tables(ctx, tx); err != nil {
 			return err
 		}
@@ -40,7 +84,7 @@ func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error
 
 // tables also returns the names of those left out for want of row security.
 func (e *Engine) tables(ctx context.Context, tx *sql.Tx) (tables []sqlguard.Table, leftOut []string, err error) {
-	tables, err = backend.Tables(ctx, tx, e.server.Schemas, listColumns, jsonList(e.server.Schemas))
+	tables, err = backend.Tables(ctx, tx, sqlguard.Postgres, e.server.Schemas, listColumns, jsonList(e.server.Schemas))
 	if err != nil || e.security == nil {
 		return tables, nil, err
 	}
@@ -87,6 +131,15 @@ SELECT power FROM (
     AND pg_has_role(oid, 'USAGE')
 ) AS powers (rank, power) ORDER BY rank, power LIMIT 1`
 
+const listExtensionSchemas = `
+SELECT DISTINCT n.nspname FROM pg_extension x JOIN pg_namespace n ON n.oid = x.extnamespace WHERE n.nspname <> 'pg_catalog' ORDER BY 1`
+
+// listUnusableTypes finds the readable columns whose type's operators are in a schema that the role may not use.
+const listUnusableTypes = `
+SELECT DISTINCT 'a column of type ' || t.typname || ' compares as plain text until the role is granted USAGE on schema ' || n.nspname
+FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace JOIN pg_attribute a ON a.atttypid = t.oid
+WHERE t.typtype = 'b' AND t.typcategory = 'S' AND NOT has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(a.attrelid, a.attnum, 'SELECT')`
+
 // inspect settles the schemas, and finds what the operator should be told.
 func (e *Engine) inspect(ctx context.Context, tx *sql.Tx) (err error) {
 	if len(e.server.Schemas) == 0 {
@@ -97,6 +150,15 @@ func (e *Engine) inspect(ctx context.Context, tx *sql.Tx) (err error) {
 	}
 	if len(e.server.Schemas) == 0 {
 		return backend.Fault("the role can use no schema on its search path")
+	}
+	if e.watchesClient, err = canWatchClient(ctx, tx); err != nil {
+		return err
+	}
+	if e.extensions, err = backend.Strings(ctx, tx, listExtensionSchemas); err != nil {
+		return err
+	}
+	if e.server.Warnings, err = backend.Strings(ctx, tx, listUnusableTypes); err != nil {
+		return err
 	}
 	powers, err := backend.Strings(ctx, tx, listPowers)
 	if err != nil {

@@ -38,12 +38,10 @@ func (e *Engine) inTransaction(ctx context.Context, work func(context.Context, *
 
 // rollBack leaves conn as it was found, or else discards it.
 func rollBack(ctx context.Context, conn *sql.Conn, tx *sql.Tx) {
-	err := tx.Rollback()
-	if err == nil {
-		// Session locks are the one thing a query can take that outlives a rollback.
-		_, err = conn.ExecContext(ctx, "SELECT pg_catalog.pg_advisory_unlock_all()")
-	}
-	if err != nil {
+	// Session locks are the one thing a query can take that outlives a rollback. They are
+	// released in a chained transaction, since outside one a pooler may change the session.
+	_, err := tx.ExecContext(ctx, "ROLLBACK AND CHAIN; SELECT pg_catalog.pg_advisory_unlock_all()")
+	if errors.Join(err, tx.Rollback()) != nil {
 		backend.Discard(conn)
 	}
 }
@@ -58,13 +56,28 @@ SET LOCAL IntervalStyle = 'postgres';
 SET LOCAL extra_float_digits = 1;
 `
 
+// watchClient has the server end a query whose client has gone. A request to
+// cancel is lost if it arrives between the steps that start the query.
+const watchClient = "SET LOCAL client_connection_check_interval = 500"
+
+// canWatchClient tries that setting, which old versions and Windows lack.
+func canWatchClient(ctx context.Context, tx *sql.Tx) (bool, error) {
+	_, refused := tx.ExecContext(ctx, "SAVEPOINT trial; "+watchClient)
+	_, err := tx.ExecContext(ctx, "ROLLBACK TO trial")
+	return refused == nil, err
+}
+
 func (e *Engine) setUp() string {
 	set := fmt.Sprintf("%sSET LOCAL statement_timeout = %d", fixedSettings, min(e.server.Limits.Timeout.Milliseconds(), 1<<31-1))
+	if e.watchesClient {
+		set += "; " + watchClient
+	}
 	if len(e.server.Schemas) == 0 {
 		return set
 	}
 	var path []string
-	for _, schema := range e.server.Schemas {
+	// Without its own operators, an extension's type is cast to one that has them: citext would compare as text.
+	for _, schema := range slices.Concat(e.server.Schemas, e.extensions) {
 		path = append(path, backend.QuoteName(schema))
 	}
 	// Unless it is named, pg_temp comes first, and its tables shadow real ones.

@@ -6,28 +6,57 @@ import (
 	"errors"
 	"fmt"
 
+	client "github.com/trinodb/trino-go-client/trino"
+
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
 )
 
 const listColumns = `
-SELECT c.table_schema, c.table_name, t.table_type = 'VIEW', c.column_name, c.data_type
+SELECT c.table_schema, c.table_name, t.table_type = 'VIEW', '', c.column_name, c.data_type, coalesce(c.comment, ''), false, '', ''
 FROM information_schema.columns c
 JOIN information_schema.tables t ON t.table_schema = c.table_schema AND t.table_name = c.table_name
 WHERE c.table_schema IN (%[1]s) AND t.table_schema IN (%[1]s)
 ORDER BY c.table_schema, c.table_name, c.ordinal_position`
 
+const listComments = `
+SELECT schema_name, table_name, false, comment FROM system.metadata.table_comments
+WHERE catalog_name = current_catalog AND schema_name IN (%s) AND comment IS NOT NULL`
+
 // Tables lists the tables and views that the user may see.
 func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error) {
 	marks, args := backend.Placeholders(e.server.Schemas)
 	err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		tables, err = backend.Tables(ctx, tx, e.server.Schemas, fmt.Sprintf(listColumns, marks), append(args, args...)...)
+		tables, err = backend.Tables(ctx, tx, sqlguard.Trino, e.server.Schemas, fmt.Sprintf(listColumns, marks), append(args, args...)...)
 		return err
 	})
+	if err == nil {
+		err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+			return backend.Describe(ctx, tx, tables, fmt.Sprintf(listComments, marks), args...)
+		})
+		if isAnswer(err) { // the tables are still worth having, and this user may not be allowed the system catalog
+			err = nil
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("trino: list tables: %w", err)
 	}
 	return tables, nil
+}
+
+// Schemas lists the catalog's schemas that the user may see.
+func (e *Engine) Schemas(ctx context.Context) (names []string, err error) {
+	err = e.inTransaction(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		names, err = backend.Strings(ctx, tx, "SELECT schema_name FROM information_schema.schemata WHERE schema_name <> 'information_schema' ORDER BY 1")
+		return err
+	})
+	return names, err
+}
+
+// isAnswer reports whether the cluster itself failed a statement, and so is up.
+func isAnswer(err error) bool {
+	_, answered := errors.AsType[*client.ErrTrino](err)
+	return answered
 }
 
 // inspect settles the schemas, and finds what the operator should be told.
@@ -60,7 +89,7 @@ func (e *Engine) inspect(ctx context.Context) error {
 	switch err = backend.Classify(ctx, err, isOutage); {
 	case err == nil:
 		e.server.Warnings = append(e.server.Warnings, backend.CanWrite("access control lets it insert into "+table))
-	case errors.Is(err, sqlguard.ErrUnavailable):
+	case errors.Is(err, sqlguard.ErrUnavailable) && !isAnswer(err): // one table may be unreadable
 		return err
 	}
 	return nil

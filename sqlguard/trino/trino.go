@@ -131,9 +131,15 @@ func (e *Engine) inTransaction(ctx context.Context, work func(context.Context, *
 	return err
 }
 
+// unreadableTable are a connector's errors that last as long as the table does.
+var unreadableTable = []string{"UNSUPPORTED_TABLE_TYPE", "HIVE_UNSUPPORTED_FORMAT", "HIVE_INVALID_METADATA", "HIVE_VIEW_TRANSLATION_ERROR"}
+
 // isOutage reports whether the same statement might work another time.
 func isOutage(err error) bool {
 	if failure, ok := errors.AsType[*client.ErrTrino](err); ok {
+		if slices.Contains(unreadableTable, failure.ErrorName) {
+			return false
+		}
 		return failure.ErrorType != "USER_ERROR" || slices.Contains([]string{"USER_CANCELED", "ADMINISTRATIVELY_KILLED", "ABANDONED_QUERY"}, failure.ErrorName)
 	}
 	if failure, ok := errors.AsType[*client.ErrQueryFailed](err); ok {

@@ -78,7 +78,7 @@ func TestPostgres(t *testing.T) {
 }
 
 func TestMySQL(t *testing.T) {
-	server := testserver.StartMySQL(t)
+	server := testserver.StartMariaDB(t)
 	config, err := mysql.ParseDSN(server.DSN)
 	if err != nil {
 		t.Fatal(err)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/sqlguard"
+	"github.com/readbackgo/readback-go/sqlguard/internal/bypass"
+	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -20,6 +22,17 @@ type Statement struct {
 	Args   []any
 	Cells  []units.Cell // the same arguments, exactly
 	Viewer sqlguard.Viewer
+
+	query sqlguard.Query
+}
+
+// BuiltinCalls returns the calls in SQL that the guard took for the engine's own functions, in order.
+func (s Statement) BuiltinCalls() ([]*syntax.Expr, error) {
+	calls, err := bypass.BuiltinCalls.(func(sqlguard.Query) ([]*syntax.Expr, error))(s.query)
+	if err != nil {
+		return nil, Fault("refused: with its scopes, " + err.Error())
+	}
+	return calls, nil
 }
 
 // Run hands q to run if a guard accepted it for this dialect.
@@ -30,7 +43,7 @@ func Run(ctx context.Context, d sqlguard.Dialect, q sqlguard.Query, run func(con
 	if q.Dialect() != d {
 		return sqlguard.Result{}, fmt.Errorf("%s: %w: it was read as %s", d, sqlguard.ErrUnchecked, q.Dialect())
 	}
-	result, err := run(ctx, Statement{SQL: q.SQL(), Args: q.DriverArgs(), Cells: q.Args(), Viewer: q.Viewer()})
+	result, err := run(ctx, Statement{SQL: q.SQL(), Args: q.DriverArgs(), Cells: q.Args(), Viewer: q.Viewer(), query: q})
 	if err != nil {
 		return sqlguard.Result{}, fmt.Errorf("%s: %w", d, err)
 	}

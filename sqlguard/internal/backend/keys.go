@@ -43,10 +43,7 @@ func ReadKeys(ctx context.Context, q Querier, tables []sqlguard.Table, statement
 // AddKeys adds keys to tables. It leaves out a key with a table or column that
 // is not listed, since the account may not read that.
 func AddKeys(tables []sqlguard.Table, columns []KeyColumn) {
-	byName := make(tablesByName, len(tables))
-	for i, t := range tables {
-		byName[[2]string{t.Schema, t.Name}] = &tables[i]
-	}
+	byName := indexTables(tables)
 	for len(columns) > 0 {
 		n := 1
 		for n < len(columns) && columns[n].key() == columns[0].key() {
@@ -60,6 +57,14 @@ func AddKeys(tables []sqlguard.Table, columns []KeyColumn) {
 func (c KeyColumn) key() [4]string { return [4]string{c.Schema, c.Table, c.Kind, c.Key} }
 
 type tablesByName map[[2]string]*sqlguard.Table
+
+func indexTables(tables []sqlguard.Table) tablesByName {
+	byName := make(tablesByName, len(tables))
+	for i, t := range tables {
+		byName[[2]string{t.Schema, t.Name}] = &tables[i]
+	}
+	return byName
+}
 
 func (tables tablesByName) add(key []KeyColumn) {
 	t, other := tables[[2]string{key[0].Schema, key[0].Table}], tables[[2]string{key[0].ToSchema, key[0].ToTable}]

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -125,37 +124,6 @@ func Strings(ctx context.Context, q Querier, statement string, args ...any) ([]s
 		all = append(all, s)
 	}
 	return all, rows.Err()
-}
-
-// Tables reads a statement's rows of schema, table, whether it is a view,
-// column and type, which must come table by table. The tables of the first of
-// schemas are put first, and so on.
-func Tables(ctx context.Context, q Querier, schemas []string, statement string, args ...any) ([]sqlguard.Table, error) {
-	rows, err := q.QueryContext(ctx, statement, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var tables []sqlguard.Table
-	for rows.Next() {
-		var t sqlguard.Table
-		var c sqlguard.Column
-		if err := rows.Scan(&t.Schema, &t.Name, &t.View, &c.Name, &c.Type); err != nil {
-			return nil, err
-		}
-		if n := len(tables); n == 0 || tables[n-1].Name != t.Name || tables[n-1].Schema != t.Schema {
-			tables = append(tables, t)
-		}
-		last := &tables[len(tables)-1]
-		last.Columns = append(last.Columns, c)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(tables, func(a, b sqlguard.Table) int {
-		return slices.Index(schemas, a.Schema) - slices.Index(schemas, b.Schema)
-	})
-	return tables, ctx.Err()
 }
 
 // Placeholders returns "?, ?, ?" and the arguments for a list of names.

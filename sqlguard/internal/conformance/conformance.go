@@ -73,6 +73,9 @@ func Run(t *testing.T, target Target) {
 	t.Run("Estimates", s.estimates)
 	t.Run("Scopes", s.scopes)
 	t.Run("Staleness", s.staleness)
+	t.Run("Comments", s.comments)
+	t.Run("VirtualColumns", s.virtualColumns)
+	t.Run("IndexedScopes", s.indexedScopes)
 	t.Run("Keys", s.keys)
 }
 

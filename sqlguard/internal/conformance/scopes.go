@@ -42,6 +42,7 @@ var scopedQueries = grammar{
 	"condition": {
 		"d.amount > 100", "d.tenant <> 'acme'", "(d.id > 3 OR 1 = 1)", "d.code LIKE 'secret%'",
 		"CAST(d.code AS DECIMAL(9)) > 10", "9000 / d.amount > 10",
+		"d.id BETWEEN 2 AND 5", "d.code IS NULL", "d.rep NOT IN (2, 3)", "'20' <= d.code", "d.code IS NOT NULL", "({condition} AND {condition})",
 		"d.rep IN (SELECT rep FROM @reps)", "({condition} OR {condition})", "NOT ({condition})",
 	},
 	"join": {"JOIN", "LEFT JOIN", "RIGHT JOIN"},

@@ -152,7 +152,7 @@ func (p *Parser) caseExpr() *Expr {
 // call reads what follows a function's name.
 func (p *Parser) call(path []Name) *Expr {
 	e := p.node(Call, path[0].Start, "")
-	e.Path = path
+	e.Path, p.calls = path, append(p.calls, e)
 	name := path[len(path)-1].Key
 	var c Clauses
 	p.expect("(")
@@ -197,7 +197,7 @@ func (p *Parser) arguments(e *Expr, name string) {
 			p.namedArgument(name)
 		}
 		p.addArg(e, p.argument(name, len(e.Args)))
-		if name == "json_object" && p.dialect.In(Postgres|Trino) && p.acceptOne(":", "value") {
+		if strings.HasPrefix(name, "json_object") && p.dialect.In(Postgres|Trino) && p.acceptOne(":", "value") {
 			p.addArg(e, p.expr())
 		}
 	}
@@ -237,7 +237,9 @@ func (p *Parser) standardArguments(e *Expr, name string) bool {
 		p.addArg(e, p.expr())
 	case "substring", "substr", "overlay":
 		for more := true; more; more = p.acceptOne(",", "from", "for", "placing") {
-			p.addArg(e, p.expr())
+			if p.addArg(e, p.expr()); p.tok.Kind == WordToken {
+				e.Text = "keywords"
+			}
 		}
 	case "trim":
 		p.acceptOne("both", "leading", "trailing")
@@ -304,10 +306,23 @@ func (p *Parser) argumentOptions(e *Expr, name string) {
 			_ = p.acceptAll("with", "count") || p.acceptAll("without", "count")
 		}
 	case strings.HasPrefix(name, "json_") && p.dialect != SQLite:
+		if p.dialect.In(Postgres|Trino) && p.accept("passing") {
+			p.jsonVariables(e)
+		}
+		_ = p.acceptAll("null", "on", "null") || p.acceptAll("absent", "on", "null")
 		if p.accept("returning") {
 			p.typeName()
 		}
 		p.jsonBehaviours()
+	}
+}
+
+// jsonVariables reads what follows PASSING.
+func (p *Parser) jsonVariables(e *Expr) {
+	for more := true; more; more = p.accept(",") {
+		p.addArg(e, p.expr())
+		p.expect("as")
+		p.labelToken()
 	}
 }
 
@@ -320,7 +335,7 @@ func (p *Parser) jsonBehaviours() {
 	if p.acceptAll("keep", "quotes") || p.acceptAll("omit", "quotes") {
 		p.acceptAll("on", "scalar", "string")
 	}
-	for p.acceptAll("null", "on") || p.acceptAll("error", "on") || p.acceptAll("absent", "on") {
+	for p.acceptAll("null", "on") || p.acceptAll("error", "on") || p.acceptAll("empty", "array", "on") || p.acceptAll("false", "on") {
 		p.expectOne("empty", "error", "null")
 	}
 	if p.is("default") {

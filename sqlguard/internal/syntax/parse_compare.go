@@ -21,6 +21,7 @@ func (p *Parser) comparison(left *Expr, l level) *Expr {
 		p.addArg(e, p.exprAbove(l))
 		p.expect("and")
 		p.addArg(e, p.exprAbove(l))
+		e.Strict = true
 	case "similar", "member", "sounds":
 		p.expectOne("to", "of", "like")
 		fallthrough
@@ -34,8 +35,10 @@ func (p *Parser) comparison(left *Expr, l level) *Expr {
 		e.Text = "like"
 		p.compared(e, l)
 	case "==", "<=>":
+		nullSafe := e.Text == "<=>"
 		e.Text = "="
 		p.compared(e, l)
+		e.Strict = e.Strict && !nullSafe
 	case "!=", "<>":
 		e.Text, e.Not = "=", true
 		fallthrough
@@ -49,11 +52,12 @@ func (p *Parser) comparison(left *Expr, l level) *Expr {
 func (p *Parser) compared(e *Expr, l level) {
 	if p.dialect == SQLite || p.after(1).Key != "(" || !p.is("any") && !p.is("some") && !p.is("all") {
 		p.addArg(e, p.exprAbove(l))
-		if (e.Text == "like" || e.Text == "matches") && p.accept("escape") {
+		if e.Strict = true; (e.Text == "like" || e.Text == "matches") && p.accept("escape") {
 			e.Operand = p.exprAbove(l)
 		}
 		return
 	}
+	e.Quantified = true
 	if all := p.advance().Key == "all"; e.Text == "=" && all == e.Not {
 		e.Text = "in"
 	}
@@ -96,7 +100,7 @@ func (p *Parser) inList(e *Expr) {
 		e.Query = p.subquery()
 	case p.acceptAll("(", ")"):
 	case p.accept("("):
-		e.Args = p.exprList(e.Args)
+		e.Args, e.Strict = p.exprList(e.Args), true
 		p.expect(")")
 	case p.dialect == SQLite:
 		pos := p.tok.Start

@@ -24,6 +24,7 @@ func (p *Parser) expr() *Expr { return p.exprAbove(lowest) }
 // exprAbove reads an expression whose operators all bind tighter than floor.
 func (p *Parser) exprAbove(floor level) *Expr {
 	p.enter()
+	start := p.tok.Start
 	var e *Expr
 	if p.after(1).Key == "." && p.atName() { // no keyword is so followed
 		e = p.columnOrCall()
@@ -41,6 +42,7 @@ func (p *Parser) exprAbove(floor level) *Expr {
 			e = p.logic(e, l)
 		case equalLevel, lessLevel:
 			e = p.comparison(e, l)
+			e.Extent = Span{start, p.end()}
 		case postfixLevel:
 			e = p.postfix(e)
 		default:
@@ -94,7 +96,7 @@ func (p *Parser) postfix(e *Expr) *Expr {
 	case "::":
 		return p.node(Cast, op.Start, p.typeName(), e)
 	case "collate":
-		if p.tok.Kind == StringToken {
+		if e.Collated = true; p.tok.Kind == StringToken {
 			p.advance()
 			return e
 		}
@@ -118,9 +120,6 @@ func (p *Parser) postfix(e *Expr) *Expr {
 }
 
 func (p *Parser) field(e *Expr, pos int) *Expr {
-	if p.dialect == Postgres { // which reads (x).f as the call f(x)
-		fail(Unsupported, pos, "a field of an expression is not supported")
-	}
 	if p.is("*") {
 		fail(Unsupported, pos, ".* after an expression is not supported")
 	}

@@ -16,7 +16,7 @@ func (p *Parser) fromList() []*From {
 func (p *Parser) joins(list []*From) []*From {
 	p.enter()
 	for {
-		first := p.tok.Key
+		first, second := p.tok.Key, p.after(1).Key
 		join, natural, ok := p.joinOperator()
 		if !ok {
 			p.leave()
@@ -28,6 +28,7 @@ func (p *Parser) joins(list []*From) []*From {
 			from = &From{Span: from.Span, Group: p.joins([]*From{from})}
 		}
 		from.Join, from.Natural = join, natural
+		from.ByOrder = first == "asof" || first == "positional" || natural && second == "asof"
 		p.joinCondition(from)
 		list = p.fromLists.Append(list, from)
 	}
@@ -125,7 +126,7 @@ func (p *Parser) tableOrCall(from *From) {
 	switch {
 	case !p.is("("):
 		from.Table = path
-	case p.dialect == MySQL && len(path) == 1 && path[0].Key == "json_table":
+	case p.dialect.In(MySQL|Postgres) && len(path) == 1 && path[0].Key == "json_table":
 		p.jsonTable(from, path)
 	default:
 		from.Call = p.call(path)
@@ -146,7 +147,7 @@ func (p *Parser) columnDefinitions() (names []Name) {
 	return names
 }
 
-// jsonTable reads MySQL's JSON_TABLE(doc, path COLUMNS (...)), without defaults.
+// jsonTable reads JSON_TABLE(doc, path COLUMNS (...)), without defaults.
 func (p *Parser) jsonTable(from *From, path []Name) {
 	from.Call = p.node(Call, from.Start, "")
 	p.expect("(")
@@ -157,7 +158,12 @@ func (p *Parser) jsonTable(from *From, path []Name) {
 }
 
 func (p *Parser) jsonColumns(from *From) {
-	p.expectKind(StringToken, "a path")
+	if p.expectKind(StringToken, "a path"); p.acceptIn(Postgres, "as") {
+		p.name()
+	}
+	if p.acceptIn(Postgres, "passing") {
+		p.jsonVariables(from.Call)
+	}
 	p.expect("columns")
 	p.expect("(")
 	for more := true; more; more = p.comma() {
@@ -171,8 +177,9 @@ func (p *Parser) jsonColumns(from *From) {
 				p.labelToken()
 			}
 			p.accept("exists")
-			p.expect("path")
-			p.expectKind(StringToken, "a path")
+			if p.accept("path") {
+				p.expectKind(StringToken, "a path")
+			}
 			p.jsonBehaviours()
 		}
 	}

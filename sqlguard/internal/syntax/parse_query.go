@@ -264,14 +264,14 @@ func (p *Parser) groupBy(s *Select) {
 	if p.dialect.In(Postgres | Trino) {
 		p.acceptOne("all", "distinct")
 	}
-	p.groupings(s)
-	if p.dialect == MySQL {
-		p.acceptAll("with", "rollup")
+	hasSets := p.groupings(s)
+	if rollup := p.dialect == MySQL && p.acceptAll("with", "rollup"); !rollup && !hasSets {
+		s.GroupEnd = p.end()
 	}
 }
 
 // groupings flattens grouping sets: it matters only which keys there are.
-func (p *Parser) groupings(s *Select) {
+func (p *Parser) groupings(s *Select) (hasSets bool) {
 	p.enter()
 	for more := true; more; more = p.comma() {
 		switch {
@@ -279,12 +279,14 @@ func (p *Parser) groupings(s *Select) {
 		case p.dialect != SQLite && (p.acceptAll("grouping", "sets", "(") || p.acceptAll("rollup", "(") || p.acceptAll("cube", "(")):
 			p.groupings(s)
 			p.expect(")")
+			hasSets = true
 		default:
 			s.GroupBy = p.exprLists.Append(s.GroupBy, p.expr())
 			_ = p.dialect == MySQL && p.acceptOne("asc", "desc")
 		}
 	}
 	p.leave()
+	return hasSets
 }
 
 func (p *Parser) orderBy() (orders []Order) {

@@ -14,6 +14,7 @@ type Parser struct {
 	tok    *Token // the first token not yet taken
 	depth  int
 	params []Token
+	calls  []*Expr
 	search int // for Statement.Search
 
 	exprs     arena.Arena[Expr]
@@ -34,6 +35,8 @@ type Parser struct {
 func (p *Parser) Reset() {
 	clear(p.tokens)
 	clear(p.params)
+	clear(p.calls)
+	p.calls = p.calls[:0]
 	p.src, p.lower, p.tokens, p.open, p.params = "", "", p.tokens[:0], p.open[:0], p.params[:0]
 	p.exprs.Reset()
 	p.exprLists.Rewind()
@@ -61,6 +64,7 @@ func (p *Parser) Parse(d Dialect, src string) (s Statement, err *Error) {
 	p.search = 0
 	s.Query = p.query()
 	s.End, s.Params, s.Search = p.end(), p.params, p.search
+	s.Calls = p.calls
 	if p.tok.Kind != EndToken {
 		p.expect(";")
 	}

@@ -19,6 +19,7 @@ type Statement struct {
 	Span   // without the comments and semicolon around it
 	Query  *Query
 	Params []Token // in the order of the text
+	Calls  []*Expr // those with parentheses, likewise
 	// Search is where SQLite's full-text operator MATCH stands, or 0.
 	Search int
 }
@@ -58,6 +59,7 @@ type Select struct {
 	Where, Having, Qualify *Expr
 	GroupBy                []*Expr
 	GroupAll               bool
+	GroupEnd               int // where GROUP BY ends, if it has no grouping sets
 	Sampled                bool
 	Others                 []*Expr // of DISTINCT ON and WINDOW
 }
@@ -120,6 +122,7 @@ type From struct {
 	Join    Join
 	Comma   bool
 	Natural bool
+	ByOrder bool // ASOF or POSITIONAL: which row matches depends on the other rows
 	On      *Expr
 	Using   []Name
 }
@@ -144,7 +147,7 @@ const (
 	Case          // Args: when, then, ..., and else if they are odd; Operand
 	Cast          // Text, the type's first word; Args[0]
 	Interval      // Args[0]
-	Call          // Path, Args, Clauses
+	Call          // Path, Args, Clauses; Text, if keywords set the arguments apart
 	Row           // Args: a row, array, struct or grouping set
 	Element       // Args[0] and its subscripts; Text, if it is a field
 	Lambda        // Path, the parameters; Args[0]
@@ -154,16 +157,21 @@ const (
 
 // An Expr is an expression.
 type Expr struct {
-	Kind    Kind
-	Not     bool
-	Pos     int
-	Index   int
-	Text    string
-	Path    []Name
-	Args    []*Expr
-	Operand *Expr
-	Query   *Query
-	Clauses *Clauses
+	Kind Kind
+	Not  bool
+	// Strict marks a Compare that is NULL where Args[0] is: unlike IS, <=> or ALL.
+	Strict     bool
+	Quantified bool // a Compare with ANY or ALL
+	Collated   bool // COLLATE follows it
+	Pos        int
+	Extent     Span // of a Compare
+	Index      int
+	Text       string
+	Path       []Name
+	Args       []*Expr
+	Operand    *Expr
+	Query      *Query
+	Clauses    *Clauses
 }
 
 // Clauses are what a call has beyond its arguments.
