@@ -22,7 +22,7 @@
 //
 //	catalog       what the tables mean: units, definitions, entities, measures
 //	floor         an agent with no model, driven by the catalog
-//	csvdata       CSV files as a warehouse
+//	csvdata       CSV, JSON, Excel and Parquet files as a warehouse
 //	sample        a fictional sales warehouse
 //	openaiagent, anthropicagent
 //	              agents on the official SDKs

@@ -11,6 +11,9 @@ import (
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/readback/csvdata"
+	"github.com/readbackgo/readback-go/readback/csvdata/parquet"
+	"github.com/readbackgo/readback-go/readback/csvdata/xlsx"
+	"github.com/readbackgo/readback-go/sqlguard"
 )
 
 func (f *Flags) declareCSV(set *flag.FlagSet) {
@@ -22,6 +25,11 @@ func (f *Flags) declareCSV(set *flag.FlagSet) {
 		f.CSV.Text = append(f.CSV.Text, column)
 		return nil
 	})
+	set.Func("csv-null", "`word` that means no value among numbers or dates, as n/a does; may be repeated", func(word string) error {
+		f.CSV.Null = append(f.CSV.Null, word)
+		return nil
+	})
+	set.StringVar(&f.CSV.Encoding, "csv-encoding", "", "`name` of the encoding of a file that is not UTF-8, such as windows-1251 or utf-16le")
 }
 
 func oneOf[T any](into *T, want string, choices map[string]T) func(string) error {
@@ -38,6 +46,7 @@ func oneOf[T any](into *T, want string, choices map[string]T) func(string) error
 func (f *Flags) openCSV(ctx context.Context, spec *catalog.Spec, messages io.Writer) (*Warehouse, error) {
 	progress, opts := terminal.NewProgress(messages), f.CSV
 	opts.Progress = func(file string, done float64) { progress.Report("loading "+file, done) }
+	opts.Formats = []csvdata.Format{xlsx.Format, parquet.Format}
 	w, err := csvdata.Open(ctx, f.Data, opts)
 	progress.Clear()
 	if err != nil {
@@ -51,7 +60,15 @@ func (f *Flags) openCSV(ctx context.Context, spec *catalog.Spec, messages io.Wri
 		spec = copyOf(spec)
 		spec.Rules = slices.Concat(spec.Rules, rules)
 	}
-	return &Warehouse{w, spec, w}, nil
+	return &Warehouse{files{w}, spec, w}, nil
+}
+
+// files names the remedy for a statement that an odd cell or row would spoil.
+type files struct{ *csvdata.Warehouse }
+
+func (f files) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, error) {
+	result, err := f.Warehouse.Run(ctx, q)
+	return result, withRemedy(err)
 }
 
 // withRemedy names the flag that settles an error.
@@ -62,7 +79,11 @@ func withRemedy(err error) error {
 	case errors.Is(err, csvdata.ErrDateOrder):
 		return fmt.Errorf("%w; add --csv-dates dmy or --csv-dates mdy", err)
 	case errors.Is(err, csvdata.ErrMixedColumn):
-		return fmt.Errorf("%w; correct it, or keep the column as text with --csv-text %q", err, bad.Place.Column)
+		return fmt.Errorf("%w; correct the cell, read it as NULL with --csv-null WORD, or take the column as text with --csv-text %q", err, bad.Place.Column)
+	case errors.Is(err, csvdata.ErrTotalRow):
+		return fmt.Errorf("%w; remove the row, or count it as data with --csv-text %q", err, bad.Place.Column)
+	case errors.Is(err, csvdata.ErrEncoding):
+		return fmt.Errorf("%w; save it as UTF-8, or name it, as in --csv-encoding windows-1251 or --csv-encoding utf-16le", err)
 	}
 	return err
 }

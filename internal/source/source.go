@@ -39,7 +39,7 @@ func Declare(set *flag.FlagSet) *Flags {
 // DeclareData adds --data, --db and the --csv flags to a set.
 func DeclareData(set *flag.FlagSet) *Flags {
 	f := &Flags{}
-	set.StringVar(&f.Data, "data", "", "`path` of a SQLite file, a CSV file or a folder of CSV files")
+	set.StringVar(&f.Data, "data", "", "`path` of a SQLite file, or of a CSV, Excel, Parquet or JSON file or a folder of them")
 	set.StringVar(&f.DB, "db", "", "database `URL`: postgres://, mysql://, trino://, sqlite: or duckdb:")
 	f.declareCSV(set)
 	return f

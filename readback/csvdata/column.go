@@ -1,19 +1,21 @@
 package csvdata
 
 import (
+	"cmp"
 	"math"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/readbackgo/readback-go/internal/datafile"
 )
 
 // A tally counts cells of one sort and remembers the line of the first.
 type tally struct{ n, line int }
 
 func (t *tally) add(line int) {
-	if t.n++; t.n == 1 {
+	if t.n++; t.n == 1 || line < t.line {
 		t.line = line
 	}
 }
@@ -40,124 +42,195 @@ type column struct {
 	index           int
 	name            string
 	unnamed, asText bool
+	nulls           []string // see Options.Null
+	dateReader      dateReader
+	numberReader    numberReader
 
 	numbers, dates, missing, words tally
-	codes, shortYears, nonSerials  tally
-	zeroLed                        tally
+	zeroLed, shortYears            tally
+	nonSerials                     tally
+	suffixes                       [firmSuffix + 1]tally
+	sides                          [debit + 1]tally // of amounts other than 0
 	numberVotes, dateVotes         votes
 	shapes                         [2]shape // by decimal convention
-	sign                           string
-	otherSign                      tally
-	labels                         map[string]string // spelling by folded form, while there are few
+	width                          int      // of the first cell that is all digits
+	otherWidth                     tally
+	measure, unit                  string
+	impliesBare                    bool
+	bare, measured, otherMeasure   tally
+	labels                         map[string]string // spelling by itself and its folded form, while there are few
 	respelled                      tally
 
-	sqlType, unit string
-	convert       func(string) (any, bool) // nil for text
+	sqlType string
+	convert func(string, datafile.Type) (any, bool) // nil for text
+	mixed   bool                                    // what convert cannot read is kept as written
 }
 
 // A shape is what a column's numbers need in order to be stored.
 type shape struct {
-	notInteger, notFloat tally
-	sum                  float64 // only to spot a totals row
+	notInteger tally
+	rounded    tally // a float drops the last digits of its fraction
+	tooLong    tally // a float drops whole digits, or all
+	// These two only serve to spot a row of totals.
+	sum, greatest float64
 }
 
 // missingMarks stand for no value among numbers and dates. Among words, "NA" may be North America.
-var missingMarks = setOf(`n/a na n.a. nan null nil none - -- – — . ? \n #n/a #div/0! #value! #ref! #name? #num! #null! #nv`)
+var missingMarks = setOf(`n/a|na|n.a.|n.a|n/d|nan|nat|null|(null)|<na>|nil|none|-|--|---|–|—|.|..|...|…|?|\n|$-|$ -|- €|` +
+	`unknown|missing|blank|(blank)|no data|not available|not applicable|not known|not reported|tbd|tba|k.a.|` +
+	`#n/a|#div/0!|#value!|#ref!|#name?|#num!|#null!|#nv`)
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
+	for w := range strings.SplitSeq(words, "|") {
 		set[w] = true
 	}
 	return set
 }
 
-func isMissing(s string) bool { return len(s) <= len("#div/0!") && missingMarks[strings.ToLower(s)] }
+func isMissing(s string) bool {
+	return len(s) <= len("not applicable") && missingMarks[strings.ToLower(s)]
+}
 
-var codePattern = regexp.MustCompile(`^[A-Z\d]*\d[A-Z\d]*$|^[A-Z\d]+([-_/][A-Z\d]+)+$|^\d+(\.\d+){2,}$`)
+func (c *column) isNull(s string) bool {
+	return slices.ContainsFunc(c.nulls, func(null string) bool { return strings.EqualFold(s, null) })
+}
 
-func (c *column) observe(s string, line int) {
-	if s == "" || c.asText {
+func (c *column) observe(s string, typed datafile.Type, line int) {
+	switch {
+	case s == "" || c.asText:
+		return
+	case c.isNull(s):
+		c.missing.add(line)
+		return
+	case c.skims() && !typed.Number:
+		c.observeWord(s, line)
+		return
+	}
+	if c.otherWidth.n == 0 && allDigits(s) {
+		if c.width = cmp.Or(c.width, len(s)); len(s) != c.width {
+			c.otherWidth.add(line)
+		}
+	}
+	// Whichever the column has most of is tried first. No cell is both.
+	if c.dates.n > c.numbers.n && c.observeDate(s, line) {
 		return
 	}
 	if isCode(s) && !isDate(s) {
 		c.zeroLed.add(line)
-	} else if n, ok := readNumber(s); ok {
+	} else if n, ok := c.numberReader.read(s, typed); ok {
 		c.observeNumber(n, line)
-	} else if d, ok := readDate(s); ok {
-		c.dates.add(line)
-		c.dateVotes.add(d.readings, line)
-		if d.shortYear {
-			c.shortYears.add(line)
-		}
 	} else if isMissing(s) {
 		c.missing.add(line)
-	} else {
+	} else if !c.observeDate(s, line) {
 		c.observeWord(s, line)
 	}
+}
+
+// skims reports whether to take the next cell for a word unread. A long run of
+// words is only sampled, until a sample is something else.
+func (c *column) skims() bool {
+	const longRun, sampleEvery = 1000, 61
+	return c.words.n > longRun && (c.numbers.n+c.dates.n)*longRun < c.words.n && c.words.n%sampleEvery != 0
+}
+
+func (c *column) observeDate(s string, line int) bool {
+	d, ok := c.dateReader.read(s)
+	if ok {
+		c.dates.add(line)
+		if c.dateVotes.add(d.readings, line); d.shortYear {
+			c.shortYears.add(line)
+		}
+	}
+	return ok
 }
 
 func (c *column) observeNumber(n number, line int) {
 	c.numbers.add(line)
 	c.numberVotes.add(n.readings, line)
-	// A bare 5 among amounts of money is money, but 0.5 among percentages is in doubt.
-	if c.numbers.n == 1 || c.sign == "" && n.sign != "%" {
-		c.sign = n.sign
-	} else if n.sign != c.sign && (n.sign != "" || c.sign == "%" && significant(n.readings[0]+n.readings[1]) != "") {
-		c.otherSign.add(line)
-	}
+	c.suffixes[n.suffix].add(line)
+	f, whole := 0.0, false
 	for i, r := range n.readings {
 		if r == "" {
 			continue
 		}
-		if !allDigits(strings.TrimPrefix(r, "-")) || !fitsInteger(r) {
-			c.shapes[i].notInteger.add(line)
+		if i == 0 || r != n.readings[0] {
+			f, whole = parsePlain(r)
 		}
-		if !fitsFloat(r) {
-			c.shapes[i].notFloat.add(line)
-		}
-		f, _ := strconv.ParseFloat(r, 64)
-		c.shapes[i].sum += f
+		c.shapes[i].add(r, f, whole, line)
 	}
-	if r := n.readings[0]; len(r) != 5 || r < strconv.Itoa(firstSerial) || r > strconv.Itoa(lastSerial) || !allDigits(r) || n.sign != "" {
+	if f != 0 {
+		c.sides[n.side].add(line)
+	}
+	if f < firstSerial || f > lastSerial || n.measure != "" || !allDigits(n.readings[0]) {
 		c.nonSerials.add(line)
+	}
+	switch {
+	case n.measure == "":
+		if f != 0 {
+			c.bare.add(line)
+		}
+	case c.measure == "" || c.measure == n.measure:
+		c.measure, c.unit, c.impliesBare = n.measure, cmp.Or(c.unit, n.unit), n.impliesBare
+		c.measured.add(line)
+	default:
+		c.otherMeasure.add(line)
 	}
 }
 
-func fitsInteger(s string) bool {
-	_, err := strconv.ParseInt(s, 10, 64)
-	return err == nil
+func (s *shape) add(r string, f float64, whole bool, line int) {
+	s.sum, s.greatest = s.sum+f, max(s.greatest, f)
+	if !whole {
+		s.notInteger.add(line)
+	}
+	switch {
+	case len(r) <= floatDigits && f != 0 && !math.IsInf(f, 0), fitsFloat(r, f):
+	case f != 0 && math.Abs(f) < 1e13: // cents survive
+		s.rounded.add(line)
+	default:
+		s.tooLong.add(line)
+	}
 }
 
 func (c *column) observeWord(s string, line int) {
-	const fewLabels = 100
+	const fewLabels = 200
 	c.words.add(line)
-	if c.codes.n == c.words.n-1 && codePattern.MatchString(s) {
-		c.codes.add(line)
-	}
 	if c.labels == nil {
 		c.labels = map[string]string{}
 	}
-	if len(c.labels) < fewLabels {
-		folded := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(s)), ".")
-		if first, seen := c.labels[folded]; !seen {
-			c.labels[strings.Clone(folded)] = strings.Clone(s)
-		} else if first != s {
-			c.respelled.add(line)
-		}
+	if len(c.labels) >= fewLabels || c.respelled.n > 0 {
+		return
 	}
+	if c.labels[s] == s {
+		return
+	}
+	folded := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(s)), ".")
+	if first, seen := c.labels[folded]; seen && first != s {
+		c.respelled.add(line)
+	}
+	s = strings.Clone(s)
+	c.labels[strings.Clone(folded)], c.labels[s] = s, s
 }
 
 func (c *column) isEmpty() bool {
 	return !c.asText && c.numbers.n+c.dates.n+c.missing.n+c.words.n+c.zeroLed.n == 0
 }
 
-// sumsTo allows for a total of figures that were rounded for display.
-func (c *column) sumsTo(n number) bool {
-	for i, r := range n.readings {
-		if total, err := strconv.ParseFloat(r, 64); err == nil && c.numbers.n > 0 && math.Abs(total-c.shapes[i].sum) <= math.Abs(total)*1e-3 {
-			return true
-		}
+// value returns what to store for a cell, where nil is NULL. It fails for a cell that the column was never shown.
+func (c *column) value(s string, typed datafile.Type) (any, bool) {
+	switch {
+	case s == "":
+		return nil, true
+	case c.convert == nil:
+		return s, true
+	case c.isNull(s):
+		return nil, true
 	}
-	return false
+	if v, ok := c.convert(s, typed); ok {
+		return v, true
+	}
+	if isMissing(s) {
+		return nil, true
+	}
+	return s, c.mixed
 }

@@ -1,25 +1,28 @@
-// Package csvdata opens CSV files, as people save them, as a read-only SQLite
-// warehouse: one table per file, named after it. The files are only read; the
-// tables live in a temporary file until Close.
+// Package csvdata opens data files, as people save them, as a read-only SQLite
+// warehouse: one table per file, named after it. It reads CSV, JSON and JSON
+// Lines, plain or gzipped; the packages below it add Excel and Parquet. The
+// files are only read; the tables live in a temporary file until Close.
 //
-// It works out the encoding (UTF-8, UTF-16 or Windows-1252), the separator
-// (comma, semicolon, tab or bar), where the header is, and each column's type:
+// It works out the encoding (UTF-8, UTF-16 with a byte-order mark, or
+// Windows-1252), the separator (comma, semicolon, tab or bar), where the header
+// is, which rows are totals of others, and each column's type:
 //
-//   - Numbers may have thousands separators, a decimal comma, a currency or
-//     percent sign, or parentheses for a negative. Each reads back with the
-//     exact value that was written. A column with more digits than SQLite's
-//     numbers hold stays text, so that none is lost.
+//   - Numbers may have thousands separators, a decimal comma, a currency, unit
+//     or scale, or parentheses for a negative. Each reads back with the value
+//     that was written, to at least 15 digits.
 //   - Dates in the usual spellings become ISO 8601 text, which sorts and compares.
 //   - Codes with leading zeros, and everything else, stay text.
 //   - An empty cell is NULL, and so is a mark such as "n/a" among numbers or dates.
 //
 // Nothing is guessed silently. What could be read two ways, such as 01/02/2024
 // or 1.234 with nothing else in the file to settle it, is an [Error] that names
-// the line and the fix. What was left out or changed, such as a title or a
-// totals row, is a [Note]. Neither quotes a cell, which might be an identifier.
+// the line and the fix. An odd cell, such as "16a" among numbers, does not stop
+// the load: its column is kept as text, and [Warehouse.Run] refuses to sort it
+// or compute with it. What was left out or changed, such as a title or a
+// subtotal, is a [Note]. Neither quotes a cell, which might be an identifier.
 //
-// A file may be of any size, with rows of up to 2 MiB and 2,000 columns. Like
-// any SQLite engine, the package needs a C compiler.
+// A CSV file may be of any size, with rows of up to 2 MiB and 2,000 columns.
+// Like any SQLite engine, the package needs a C compiler.
 package csvdata
 
 import (
@@ -27,11 +30,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"golang.org/x/net/html/charset"
+
+	"github.com/readbackgo/readback-go/internal/datafile"
 	"github.com/readbackgo/readback-go/internal/scratch"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/sqlite"
@@ -47,13 +50,24 @@ type Options struct {
 	// show it.
 	Dates DateOrder
 	// Text lists columns to keep as written, each "column" or "table.column".
+	// They may be sorted as text, and no label in them marks a total.
 	Text []string
+	// Null lists more words, like "n/a", that mean no value among numbers or dates.
+	Null []string
+	// Encoding names the encoding of text with no byte-order mark, such as
+	// "windows-1251" or "utf-16le". Empty means UTF-8 or Windows-1252.
+	Encoding string
+	// Formats are the further kinds of file to read: xlsx.Format, parquet.Format.
+	Formats []Format
 	// Limits bound each query. Zero means the engine's defaults.
 	Limits sqlguard.Limits
 	// Progress, if set, is called now and then with how much of a file is
 	// loaded, from 0 to 1.
 	Progress func(file string, done float64)
 }
+
+// A Format is a kind of file that needs a library of its own. Each package below this one has one.
+type Format func() datafile.Format
 
 // A DateOrder says how to read 01/02/2024.
 type DateOrder uint8
@@ -68,18 +82,24 @@ const (
 var (
 	ErrDecimalMark = errors.New("a number could have a decimal mark or a thousands separator") // set Options.Decimal
 	ErrDateOrder   = errors.New("a date could have the day or the month first")                // set Options.Dates
-	ErrMixedColumn = errors.New("a value is unlike the rest of its column")                    // mend it, or set Options.Text
+	ErrMixedColumn = errors.New("a value is unlike the rest of its column")                    // mend it, or set Options.Null or Options.Text
+	ErrTotalRow    = errors.New("a row seems to be a total of others")                         // remove it, or set Options.Text
+	ErrEncoding    = errors.New("the text is not all in one expected encoding")                // save it as UTF-8, or set Options.Encoding
 )
 
 // A Place is where in the files something was found.
 type Place struct {
 	File   string
+	Sheet  string // empty unless the file holds several tables
 	Line   int    // from 1; 0 for the file as a whole
 	Column string // empty for the whole line
 }
 
 func (p Place) String() string {
 	s := p.File
+	if p.Sheet != "" {
+		s += fmt.Sprintf(", sheet %q", p.Sheet)
+	}
 	if p.Line > 0 {
 		s += fmt.Sprintf(", line %d", p.Line)
 	}
@@ -89,7 +109,7 @@ func (p Place) String() string {
 	return s
 }
 
-// An Error is a file that cannot be read without guessing.
+// An Error is a file, or a column of one, that cannot be read without guessing.
 type Error struct {
 	Place Place
 	Err   error
@@ -114,32 +134,34 @@ type Warehouse struct {
 	engine *scratch.Database
 	notes  []Note
 	rules  []units.Rule
+	doubts []doubt
+	guard  *sqlguard.Guard // traces statements for the doubts
 }
 
-// Open loads a file, or each .csv and .tsv file of a folder. The caller must
-// close the Warehouse. A fault in a file is an *[Error].
+// Open loads a file, or the files of a folder. The caller must close the
+// Warehouse. A fault in a file is an *[Error]. In a folder, a file that is not
+// CSV and holds no table is left out with a [Note].
 func Open(ctx context.Context, path string, opts Options) (*Warehouse, error) {
 	if !slices.Contains([]rune{0, '.', ','}, opts.Decimal) || opts.Dates > MonthFirst {
 		return nil, errors.New("csvdata: Options.Decimal must be '.' or ',', and Options.Dates DayFirst or MonthFirst")
 	}
-	files, err := list(path)
-	if err != nil {
-		return nil, err
+	if known, _ := charset.Lookup(opts.Encoding); known == nil && opts.Encoding != "" {
+		return nil, fmt.Errorf("csvdata: no encoding is named %q; try one such as windows-1251, shift_jis or utf-16le", opts.Encoding)
 	}
 	w := &Warehouse{}
+	var err error
 	w.engine, err = scratch.Build(ctx, func(tx *sql.Tx) error {
-		for _, name := range files {
-			f := &file{path: name, table: tableName(name), opts: opts}
-			if err := f.load(ctx, tx); err != nil {
-				return err
-			}
-			w.notes = append(w.notes, f.notes...)
-			w.rules = append(w.rules, f.unitRules()...)
-		}
-		return nil
+		return newLoader(w, tx, opts).loadPath(ctx, path)
 	}, sqlite.WithLimits(opts.Limits))
 	if err != nil {
 		return nil, err
+	}
+	tables, err := w.Tables(ctx)
+	if err == nil {
+		w.guard, err = sqlguard.New(sqlguard.Config{Dialect: w.Dialect(), Schema: tables})
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
 }
@@ -154,60 +176,19 @@ func (w *Warehouse) UnitRules() []units.Rule { return slices.Clone(w.rules) }
 // Dialect is SQLite's.
 func (w *Warehouse) Dialect() sqlguard.Dialect { return sqlguard.SQLite }
 
-// Tables lists one table for each file.
+// Tables lists one table for each file or sheet.
 func (w *Warehouse) Tables(ctx context.Context) ([]sqlguard.Table, error) {
 	return w.engine.Tables(ctx)
 }
 
-// Run runs a query that a guard accepted.
+// Run runs a query that a guard accepted. The error is an *[Error] if an odd
+// cell or a row of totals would make the result wrong.
 func (w *Warehouse) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, error) {
+	if err := w.checkDoubts(q); err != nil {
+		return sqlguard.Result{}, err
+	}
 	return w.engine.Run(ctx, q)
 }
 
 // Close closes the engine and deletes the temporary file.
 func (w *Warehouse) Close() error { return w.engine.Close() }
-
-func list(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if info.Mode().IsRegular() {
-		return []string{path}, nil
-	}
-	if !info.IsDir() {
-		return nil, &Error{Place{File: path}, errors.New("a pipe or device cannot be read twice; save it as a file")}
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	var files []string
-	tables := map[string]string{}
-	for _, e := range entries {
-		if e.IsDir() || !isTable(e.Name()) {
-			continue
-		}
-		name, table := filepath.Join(path, e.Name()), strings.ToLower(tableName(e.Name()))
-		if other, taken := tables[table]; taken {
-			return nil, &Error{Place{File: name}, fmt.Errorf("%q would make a table of the same name; rename one", other)}
-		}
-		tables[table] = e.Name()
-		files = append(files, name)
-	}
-	if len(files) == 0 {
-		return nil, &Error{Place{File: path}, errors.New("the folder has no .csv or .tsv file")}
-	}
-	return files, nil
-}
-
-// isTable leaves out the hidden and lock files that macOS and Office put beside a file.
-func isTable(name string) bool {
-	ext := strings.ToLower(filepath.Ext(name))
-	return (ext == ".csv" || ext == ".tsv") && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~$")
-}
-
-func tableName(path string) string {
-	base := filepath.Base(path)
-	return clean(strings.TrimSuffix(base, filepath.Ext(base)))
-}

@@ -2,13 +2,17 @@ package csvdata
 
 import "testing"
 
-func TestMonthsAreReadInEachLanguage(t *testing.T) {
+func TestDatesAreReadAsExportsWriteThem(t *testing.T) {
 	for cell, want := range map[string]string{
 		"5 févr. 2024": "2024-02-05", "5. März 2024": "2024-03-05", "5-MÄR-2024": "2024-03-05", "5 Mrz 2024": "2024-03-05",
 		"5 avr 2024": "2024-04-05", "5 juil 2024": "2024-07-05", "5 août 2024": "2024-08-05", "5-ago-2024": "2024-08-05",
-		"5 déc 2024": "2024-12-05", "5. Jänner 2024": "2024-01-05", "5 decembre 2024": "2024-12-05", "5 days 2024": "",
+		"5 déc 2024": "2024-12-05", "5. Jänner 2024": "2024-01-05", "5 decembre 2024": "2024-12-05", "5 de enero de 2024": "2024-01-05",
+		"Mon, 5 Feb 2024": "2024-02-05", "2024/2/5": "2024-02-05", "2024-Feb-05": "2024-02-05", "05.02.24": "2024-02-05", "5. 2. 2024": "2024-02-05",
+		"Feb 5th, 2024 at 1:05 pm": "2024-02-05 13:05", "2024-02-05T13:05": "2024-02-05T13:05", "5/2/24 0:05:09 UTC": "2024-02-05 00:05:09Z",
+		"9999-12-31": "9999-12-31", "31/12/9999": "9999-12-31", "0001-01-01 00:00": "0001-01-01 00:00", "01/01/0001": "0001-01-01",
+		"5 days 2024": "", "March 2024": "", "3-5 March 2024": "", "29/02/2100": "", "1.2.10": "", "5 2 2024": "", "2024-02-05 25:00": "",
 	} {
-		if d, _ := readDate(cell); d.readings[dayFirst] != want {
+		if d, ok := new(dateReader).read(cell); ok != (want != "") || ok && d.readings[dayFirst] != want {
 			t.Errorf("%s is %q, want %q", cell, d.readings[dayFirst], want)
 		}
 	}

@@ -3,92 +3,70 @@ package csvdata
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
 
-// otherFormats are told by their first bytes.
-var otherFormats = map[string]string{
-	"PK\x03\x04":       "an Excel workbook or a zip archive",
-	"\xd0\xcf\x11\xe0": "an Excel workbook",
-	"\x1f\x8b":         "a gzip archive",
-	"PAR1":             "a Parquet file",
-	"%PDF":             "a PDF",
-	"SQLite format 3":  "a SQLite database",
-	"\xff\xfe\x00\x00": "UTF-32 text",
-	"\x00\x00\xfe\xff": "UTF-32 text",
+// A textFile is bytes with their encoding.
+type textFile struct {
+	raw      *io.SectionReader
+	encoding encoding.Encoding
+	assumed  bool // nothing but the bytes says that it is Windows-1252
 }
 
-func (f *file) detectEncoding(raw io.Reader) (encoding.Encoding, error) {
-	r := bufio.NewReader(raw)
-	head, _ := r.Peek(512) // a short file is no error, and a failing one fails again below
-	for magic, what := range otherFormats {
-		if bytes.HasPrefix(head, []byte(magic)) {
-			return nil, f.errorf(0, "", "this is %s; save it as CSV in UTF-8", what)
-		}
+func newTextFile(raw *io.SectionReader, declared string) textFile {
+	sample := firstNonASCII(raw)
+	e, name, certain := charset.DetermineEncoding(sample, "text/plain; charset="+declared)
+	if name == "utf-8" || !certain && sample == nil {
+		return textFile{raw: raw, encoding: encoding.Nop} // which leaves a bad byte to be reported
 	}
-	var zeros [2]int
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch {
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), zeros[1] > len(head)/4 && zeros[0] < len(head)/16+1:
-		return utf.UTF16(utf.LittleEndian, utf.UseBOM), nil
-	case bytes.HasPrefix(head, []byte("\xfe\xff")), zeros[0] > len(head)/4 && zeros[1] < len(head)/16+1:
-		return utf.UTF16(utf.BigEndian, utf.UseBOM), nil
-	}
-	return f.detectNarrowEncoding(r)
+	return textFile{raw, e, !certain}
 }
 
-// detectNarrowEncoding tells UTF-8 from Windows-1252, which takes the whole file.
-func (f *file) detectNarrowEncoding(r *bufio.Reader) (encoding.Encoding, error) {
-	// Western words have few accents in a row; other scripts have nothing else.
-	const longestWesternRun = 3
-	var firstInvalid, run, longestRun, multibyte, invalid int
-	for line := 1; ; {
-		c, size, err := r.ReadRune()
-		if errors.Is(err, io.EOF) {
-			break
+// firstNonASCII returns the first stretch of a file that can show its encoding, which may be far in.
+func firstNonASCII(raw *io.SectionReader) []byte {
+	const sampleSize = 1024
+	r := bufio.NewReaderSize(io.NewSectionReader(raw, 0, raw.Size()), 1<<16)
+	for {
+		block, err := r.Peek(r.Size()) // a failing file fails again when it is read
+		if at := slices.IndexFunc(block, func(b byte) bool { return b >= utf8.RuneSelf }); at >= 0 {
+			_, _ = r.Discard(at)
+			sample, _ := r.Peek(sampleSize)
+			// The library would obey an HTML tag, and it drops the last character.
+			return append(bytes.ReplaceAll(sample, []byte("<"), []byte(" ")), '\n')
 		}
 		if err != nil {
-			return nil, err
+			return nil
 		}
-		switch {
-		case c == '\n':
-			line++
-			run = 0
-		case c < utf8.RuneSelf:
-			run = 0
-		case size > 1:
-			multibyte++
-			run += size
-		default:
-			if invalid++; invalid == 1 {
-				firstInvalid = line
-			}
-			run++
-		}
-		longestRun = max(longestRun, run)
+		_, _ = r.Discard(len(block))
 	}
-	switch {
-	case invalid == 0:
-		return utf.UTF8BOM, nil
-	case longestRun > longestWesternRun || multibyte*10 >= invalid:
-		return nil, f.errorf(firstInvalid, "", "the text is not all UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+}
+
+// open returns the text as UTF-8 from its start, and the bytes beneath it.
+func (t textFile) open() (io.Reader, io.Seeker) {
+	raw := io.NewSectionReader(t.raw, 0, t.raw.Size())
+	text := bufio.NewReader(transform.NewReader(bufio.NewReaderSize(raw, 1<<16), transform.Chain(t.encoding.NewDecoder(), lineFeeds{})))
+	if first, _, _ := text.ReadRune(); first != '\ufeff' {
+		_ = text.UnreadRune() // fails only if nothing was read
 	}
-	f.notef(firstInvalid, "", "the text is not UTF-8, so it was read as Windows-1252")
-	return charmap.Windows1252, nil
+	return text, raw
+}
+
+// Western words have few accents in a row. Another script, read as Windows-1252, has nothing else.
+var garbledWord = regexp.MustCompile(`[^\x00-\x7f]{4}`)
+
+// isGarbled reports whether a cell shows that its file was read in the wrong encoding.
+func isGarbled(cell string, assumed bool) bool {
+	return !utf8.ValidString(cell) || assumed && garbledWord.MatchString(cell)
 }
 
 // lineFeeds turns a lone carriage return into a line feed, which is all that encoding/csv knows.
@@ -101,13 +79,26 @@ func (lineFeeds) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 	} else if !atEOF && n > 0 && src[n-1] == '\r' {
 		n, err = n-1, transform.ErrShortSrc
 	}
-	for i, b := range src[:n] {
-		if b == '\r' && (i+1 == len(src) || src[i+1] != '\n') {
-			b = '\n'
+	copy(dst, src[:n])
+	for at := 0; ; at++ {
+		next := bytes.IndexByte(src[at:n], '\r')
+		if next < 0 {
+			return n, n, err
 		}
-		dst[i] = b
+		if at += next; at+1 == len(src) || src[at+1] != '\n' {
+			dst[at] = '\n'
+		}
 	}
-	return n, n, err
+}
+
+// isPlain reports whether a cell is ASCII with nothing to clean, as most are.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i]-1 >= utf8.RuneSelf-1 {
+			return false
+		}
+	}
+	return s == "" || s[0] > ' ' && s[0] != '=' && s[len(s)-1] > ' '
 }
 
 // clean makes cells that look the same be the same.

@@ -2,12 +2,15 @@ package csvdata
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // A convention is one of two ways to read a column: with a decimal point or a
@@ -25,157 +28,316 @@ type readings [2]string
 // A number is a cell that reads as one under some convention.
 type number struct {
 	readings
-	sign string // of a currency or percent
+	// measure tells what it is a number of, even where unit cannot: "$" names no one currency.
+	measure, unit string
+	// impliesBare is set where a bare number in the same column is of the same unit, as with money.
+	impliesBare bool
+	suffix      suffix
+	side        side
 }
 
-// signs lists what may stand beside a number, longer signs first.
-var signs = []struct{ text, unit string }{
-	{"US$", "usd"}, {"USD", "usd"}, {"EUR", "eur"}, {"GBP", "gbp"}, {"CHF", "chf"}, {"INR", "inr"}, {"JPY", "jpy"}, {"R$", "brl"},
-	{"€", "eur"}, {"£", "gbp"}, {"₹", "inr"}, {"%", "percent"},
-	{"$", ""}, {"¥", ""}, // several currencies use these
-}
+// A suffix says how far the letters after a number show it to be a quantity.
+type suffix uint8
 
-func unitOfSign(sign string) string {
-	for _, s := range signs {
-		if s.text == sign {
-			return s.unit
-		}
-	}
-	return ""
-}
-
-var (
-	// An exponent needs a sign, a small e or a decimal mark before it: 12E3 is a code.
-	scientific = regexp.MustCompile(`^(?:(\d+(?:[.,]\d+)?)(?:e([+-]?\d{1,3})|E([+-]\d{1,3}))|(\d+[.,]\d+)E(\d{1,3}))$`)
-	// Groups of three, or the Indian twos that end in a three.
-	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(_\d{3})+$|^[1-9]\d?(_\d\d)+_\d{3}$`)
+const (
+	noSuffix    suffix = iota
+	labelSuffix        // 5K or 12B, which may as well be a race or a seat
+	firmSuffix         // 1.2M, $5K, 12 kg
 )
 
-var typography = strings.NewReplacer("−", "-", "–", "-", "’", "'")
+// A side is a ledger's mark after an amount.
+type side uint8
 
-func readNumber(s string) (number, bool) {
-	const longest = 400
-	if allDigits(s) && len(s) <= longest {
-		return number{readings: readings{s, s}}, true
-	}
-	// Most other numbers are like 12.50, which has one reading.
-	if whole, fraction, _ := strings.Cut(s, "."); len(s) <= longest && len(fraction) != 3 && allDigits(whole) && allDigits(fraction) {
-		return number{readings: readings{decimalPoint: s}}, true
-	}
-	if len(s) > longest || !strings.ContainsFunc(s, unicode.IsDigit) {
+const (
+	noSide side = iota
+	credit
+	debit
+)
+
+const longestNumber = 400
+
+func isNumber(s string) bool {
+	n, ok := new(numberReader).read(s, datafile.Type{})
+	return ok && n.suffix != labelSuffix
+}
+
+// A numberReader remembers the patterns that it has read, since a column
+// repeats them: $4,250.75 is read as $1,111.11 was, with its own digits.
+type numberReader struct{ patterns memo[pattern] }
+
+type pattern struct {
+	number
+	sameDigits bool // the readings have the pattern's digits and no others, as 1.1K's have not
+}
+
+func (r *numberReader) read(s string, typed datafile.Type) (number, bool) {
+	if len(s) > longestNumber {
 		return number{}, false
 	}
-	if utf8.RuneCountInString(s) != len(s) {
-		s = typography.Replace(width.Fold.String(s))
+	if typed.Number {
+		return number{readings: readings{s, s}, measure: typed.Unit, unit: typed.Unit, impliesBare: true}, true
 	}
-	body, sign, negative := undress(s)
-	exponent := ""
-	if strings.ContainsAny(body, "eE") {
-		m := scientific.FindStringSubmatch(body)
-		if m == nil {
+	// Most numbers are like 12 or -12.50, which need no reader.
+	switch whole, rest := cutDigits(strings.TrimPrefix(s, "-")); {
+	case whole == "":
+	case rest == "":
+		return number{readings: readings{s, s}}, true
+	case rest[0] != '.' || !allDigits(rest[1:]):
+	case len(rest) != len(".000") || len(whole) > 3 || whole[0] == '0':
+		return number{readings: readings{decimalPoint: s}}, true
+	default:
+		return number{readings: readings{s, strings.Replace(s, ".", "", 1)}}, true
+	}
+	if !strings.ContainsFunc(s, unicode.IsDigit) {
+		return number{}, false
+	}
+	var space [32]byte
+	p := r.patterns.get(string(appendPattern(space[:0], s)), readPattern)
+	if p.readings == (readings{}) {
+		return number{}, false
+	}
+	if !p.sameDigits {
+		return readFormatted(s)
+	}
+	for i, reading := range p.readings {
+		p.readings[i] = withDigits(reading, s)
+	}
+	return p.number, true
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// appendPattern turns every digit into 1, but for a leading zero, which rules out thousands.
+func appendPattern(to []byte, s string) []byte {
+	leading := true
+	for _, b := range []byte(s) {
+		if isDigit(b) {
+			if b != '0' || !leading {
+				b = '1'
+			}
+			leading = false
+		}
+		to = append(to, b)
+	}
+	return to
+}
+
+func readPattern(s string) pattern {
+	digits := func(s string) string { return strings.Join(strings.FieldsFunc(s, isNotDigit), "") }
+	n, _ := readFormatted(s)
+	differs := func(reading string) bool { return reading != "" && digits(reading) != digits(s) }
+	return pattern{n, !slices.ContainsFunc(n.readings[:], differs)}
+}
+
+// withDigits returns a pattern's reading with the digits of a cell.
+func withDigits(reading, cell string) string {
+	out, at := []byte(reading), 0
+	for i, b := range out {
+		if isDigit(b) {
+			for !isDigit(cell[at]) {
+				at++
+			}
+			out[i] = cell[at]
+			at++
+		}
+	}
+	return string(out)
+}
+
+// locales has one for each convention.
+var locales = sync.OnceValue(func() [2]numeral.Locale {
+	comma, _ := numeral.ParseLocale("nl") // a known tag
+	return [2]numeral.Locale{decimalComma: comma}
+})
+
+// readFormatted reads a cell with separators, a sign, a currency, a scale or a unit.
+func readFormatted(s string) (number, bool) {
+	var n number
+	s, n.side = cutSide(s)
+	s, negative := cutMinus(s)
+	if strings.HasPrefix(s, ",") {
+		s = "0" + s
+	}
+	digits := strings.TrimRightFunc(strings.TrimLeftFunc(s, isNotDigit), isNotDigit)
+	for mark, locale := range locales() {
+		q, ok := wholeNumber(s, locale)
+		if !ok || negative && q.Sign != numeral.Unsigned {
+			continue
+		}
+		if negative != (n.side == debit) {
+			q.Value = q.Value.Neg()
+		}
+		places, _ := q.Step.Places()
+		if q.Scaled {
+			places = max(places, 1) // so that dividing it is not an integer's division
+		}
+		if n.readings == (readings{}) && !n.describe(s, digits, q) {
 			return number{}, false
 		}
-		body, exponent = m[1]+m[4], "e"+m[2]+m[3]+m[5]
-	}
-	n := number{readings: readings{plain(body, ".", ","), plain(body, ",", ".")}, sign: sign}
-	for i, r := range n.readings {
-		switch {
-		case r == "" || exponent != "" && len(r) < len(body): // a mantissa has no thousands
-			n.readings[i] = ""
-		case negative:
-			n.readings[i] = "-" + r + exponent
-		default:
-			n.readings[i] = r + exponent
+		if n.readings[mark] = q.Value.Fixed(places); !strings.ContainsAny(digits, ".,，．") {
+			n.readings[decimalComma] = n.readings[mark]
+			n.readings[decimalPoint] = n.readings[mark]
+			break
+		}
+		// Prose with decimal commas may have a decimal point too. A column may not.
+		if convention(mark) == decimalComma && n.readings[decimalComma] == n.readings[decimalPoint] {
+			n.readings[decimalComma] = ""
 		}
 	}
 	return n, n.readings != readings{}
 }
 
-// undress takes off one minus or pair of parentheses and one sign, in either order.
-func undress(s string) (body, sign string, negative bool) {
-	signed := false
-	for range 2 {
-		if !signed {
-			s, negative, signed = cutMinus(s)
-		}
-		for _, candidate := range signs {
-			if sign != "" {
-				break
-			}
-			if rest, ok := strings.CutPrefix(s, candidate.text); ok {
-				s, sign = strings.TrimSpace(rest), candidate.text
-			} else if rest, ok := strings.CutSuffix(s, candidate.text); ok {
-				s, sign = strings.TrimSpace(rest), candidate.text
-			}
-		}
+func isNotDigit(r rune) bool { return !unicode.IsDigit(r) }
+
+// wholeNumber returns the one exact amount that is all of a text.
+func wholeNumber(s string, locale numeral.Locale) (numeral.Quantity, bool) {
+	var space [2]numeral.Number
+	found := numeral.Append(space[:0], s, locale)
+	if len(found) != 1 || found[0].Start != 0 || found[0].End != len(s) {
+		return numeral.Quantity{}, false
 	}
-	return s, sign, negative
+	n := found[0]
+	return n.Quantity, n.Form == numeral.Digits && n.Qualifier == numeral.Exact && !n.Glued && !n.InWords
 }
 
-func cutMinus(s string) (rest string, negative, found bool) {
+// An exponent needs a sign, a small e or a decimal mark before it: 12E3 is a code.
+var exponentCode = regexp.MustCompile(`^\d+E\d+$`)
+
+// describe notes what stands around the digits of a cell, and reports whether it is a number at all.
+func (n *number) describe(cell, digits string, q numeral.Quantity) bool {
+	_, after, _ := strings.Cut(cell, digits)
+	letters := strings.TrimSpace(after)
+	money := q.Unit.Dimension() == units.Money
+	switch {
+	case q.Unit.Known():
+		if n.measure, n.impliesBare = q.Unit.String(), money; letters != "m" || money { // 5m may be metres, minutes or millions
+			n.unit = n.measure
+		}
+		if money && isSharedSign(q) {
+			n.unit = ""
+		}
+	case !q.Scaled:
+		n.measure = letters
+	}
+	if strings.ContainsFunc(letters, unicode.IsLetter) {
+		n.suffix = firmSuffix
+		if !money && allDigits(digits) && (letters == after || q.Scaled && len(letters) == 1) {
+			n.suffix = labelSuffix
+		}
+	}
+	return !strings.Contains(digits, "E") || !exponentCode.MatchString(cell)
+}
+
+// secondCurrencies are written with the sign of another: $, ¥, kr and Rs.
+var secondCurrencies = sync.OnceValue(func() (list []units.Unit) {
+	for _, code := range []string{"cad", "cny", "nok", "pkr"} {
+		if u, err := units.ParseUnit(code); err == nil {
+			list = append(list, u)
+		}
+	}
+	return list
+})
+
+func isSharedSign(q numeral.Quantity) bool {
+	for _, other := range secondCurrencies() {
+		if other != q.Unit && q.Agrees(q.Value, other) == numeral.Agree {
+			return true
+		}
+	}
+	return false
+}
+
+func cutSide(s string) (string, side) {
+	body := strings.TrimSuffix(s, ".")
+	if at := len(body) - len("CR"); at > 0 && !unicode.IsLetter(rune(body[at-1])) {
+		switch {
+		case strings.EqualFold(body[at:], "CR"):
+			return strings.TrimSpace(body[:at]), credit
+		case strings.EqualFold(body[at:], "DR"):
+			return strings.TrimSpace(body[:at]), debit
+		}
+	}
+	return s, noSide
+}
+
+// cutMinus takes off a minus as ledgers write it, which in prose would be an aside or a dash.
+func cutMinus(s string) (rest string, negative bool) {
 	switch {
 	case len(s) < 2:
-		return s, false, false
+		return s, false
 	case s[0] == '(' && s[len(s)-1] == ')':
-		return strings.TrimSpace(s[1 : len(s)-1]), true, true
-	case s[0] == '-' || s[0] == '+':
-		return strings.TrimSpace(s[1:]), s[0] == '-', true
+		return strings.TrimSpace(s[1 : len(s)-1]), true
+	case s[0] == '-':
+		return strings.TrimSpace(s[1:]), true
 	case s[len(s)-1] == '-':
-		return s[:len(s)-1], true, true
+		return s[:len(s)-1], true
 	}
-	return s, false, false
+	// 12,50- € and (12,50) €
+	if at := strings.LastIndexByte(s, ' '); at > 1 && (s[at-1] == '-' || s[at-1] == ')') {
+		if body, negative := cutMinus(s[:at]); negative {
+			return body + s[at:], true
+		}
+	}
+	return s, false
 }
 
-// plain rewrites unsigned digits with a point and no separators, or returns "".
-func plain(s, decimal, thousands string) string {
-	whole, fraction, hasMark := strings.Cut(s, decimal)
-	if hasMark && !allDigits(fraction) {
-		return ""
+func cutDigits(s string) (digits, rest string) {
+	n := 0
+	for n < len(s) && isDigit(s[n]) {
+		n++
 	}
-	if hasMark && whole == "" {
-		whole = "0"
-	}
-	if !allDigits(whole) {
-		at := strings.IndexAny(whole, thousands+" '")
-		if at < 0 || strings.Contains(whole, "_") || !grouped.MatchString(strings.ReplaceAll(whole, whole[at:at+1], "_")) {
-			return ""
-		}
-		whole = strings.ReplaceAll(whole, whole[at:at+1], "")
-	}
-	if hasMark {
-		return whole + "." + fraction
-	}
-	return whole
+	return s[:n], s[n:]
 }
 
 func allDigits(s string) bool {
-	for i := range len(s) {
-		if s[i] < '0' || s[i] > '9' {
-			return false
-		}
-	}
-	return s != ""
+	_, rest := cutDigits(s)
+	return s != "" && rest == ""
 }
 
 // isCode reports whether digits would lose something as a number: a leading
 // zero, or the plus of a phone number.
 func isCode(s string) bool {
 	const shortestPhone = 11
-	return len(s) > 1 && s[0] == '0' && s[1] >= '0' && s[1] <= '9' && !strings.ContainsAny(s, ".,") ||
-		len(s) >= shortestPhone && s[0] == '+' && allDigits(strings.ReplaceAll(s[1:], " ", ""))
+	switch {
+	case len(s) > 1 && s[0] == '0':
+		return allDigits(s[1:2]) && !strings.ContainsAny(s, ".,")
+	case len(s) >= shortestPhone && s[0] == '+':
+		return allDigits(strings.ReplaceAll(s[1:], " ", ""))
+	}
+	return false
 }
 
-// fitsFloat reports whether a plain decimal survives being stored as a float64.
-func fitsFloat(s string) bool {
-	const alwaysFits = 15
-	if len(s) <= alwaysFits && !strings.Contains(s, "e") {
-		return true
+// parsePlain returns a reading's nearest float, and whether it fits an integer.
+func parsePlain(r string) (f float64, whole bool) {
+	unsigned := strings.TrimPrefix(r, "-")
+	digits, scale := 0.0, 0.0
+	for _, b := range []byte(unsigned) {
+		switch {
+		case isDigit(b) && len(r) <= floatDigits:
+			digits, scale = digits*10+float64(b-'0'), scale*10
+		case b == '.':
+			scale = 1
+		default:
+			f, _ = strconv.ParseFloat(r, 64) // out of range is infinite, and so too long
+			_, err := strconv.ParseInt(r, 10, 64)
+			return f, err == nil
+		}
 	}
-	f, err := strconv.ParseFloat(s, 64)
-	return err == nil && significant(strconv.FormatFloat(f, 'e', -1, 64)) == significant(s)
+	if len(unsigned) < len(r) {
+		digits = -digits
+	}
+	return digits / max(scale, 1), scale == 0 // both are exact, so this rounds as ParseFloat does
+}
+
+// floatDigits is how many digits a float64 always keeps.
+const floatDigits = 15
+
+// fitsFloat reports whether a plain decimal survives being stored as f.
+func fitsFloat(s string, f float64) bool {
+	return f == 0 && strings.Trim(s, "-0.") == "" || significant(strconv.FormatFloat(f, 'e', -1, 64)) == significant(s)
 }
 
 func significant(s string) string {
-	mantissa, _, _ := strings.Cut(s, "e")
+	mantissa, _, _ := strings.Cut(strings.ToLower(s), "e")
 	return strings.Trim(strings.ReplaceAll(mantissa, ".", ""), "-0")
 }

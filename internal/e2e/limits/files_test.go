@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"archive/zip"
 	"fmt"
 	"io"
 	"net/http"
@@ -34,6 +35,16 @@ var files = []excess{
 	{"CSV row", "an open quote", loading("a,b\n1,2\n3,\"", "4,5\n", 8*mib), "line 3: the row is longer than 2 MiB"},
 	{"CSV row", "columns", loading("a", ",a", 100*kib), "2,000 columns"},
 	{"CSV row", "remarks without end", loading("a,b\n"+repeat("1,2\n", 300), "a b\n", 8*mib), "line 302: the row has 1 cell"},
+	{"JSON or Excel data", "a long record", func(t *testing.T) any {
+		return errorOf(csvdata.Open(t.Context(), save(t, "t.jsonl", `{"a":"`+repeat("5", 32*mib)), csvdata.Options{}))
+	}, "line 1: the record is longer than 16 MiB"},
+	{"JSON or Excel data", "a zip bomb", func(t *testing.T) any {
+		var book strings.Builder
+		archive := zip.NewWriter(&book)
+		must(io.CopyN(must(archive.Create("xl/worksheets/sheet1.xml")), endless("", "<c/>"), 65*mib))
+		archive.Close()
+		return command(t, nil, "catalog", "init", "--data", save(t, "t.xlsx", book.String()))
+	}, "too large to read in memory"},
 	{"Input of the command", "standard input", func(t *testing.T) any { return command(t, endless("", "5 "), "check") }, "16 MiB\nstatus 2"},
 	{"Input of the command", "evidence", func(t *testing.T) any { return command(t, nil, "check", "--evidence", hugeFile(t), "5") }, "16 MiB\nstatus 2"},
 	{"Input of the command", "planted values", func(t *testing.T) any { return command(t, nil, "scan", "--values", hugeFile(t), "-") }, "16 MiB\nstatus 2"},
