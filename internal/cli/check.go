@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -43,7 +42,7 @@ type checkCommand struct {
 func declareCheck(flags *flag.FlagSet) *checkCommand {
 	c := &checkCommand{source: source.Declare(flags), given: checkInput{Units: map[string]string{}}}
 	flags.Var((*repeated)(&c.given.SQL), "sql", "`statement` whose rows are evidence, as r1, r2 and so on; may be repeated")
-	flags.Var(&c.evidenceFiles, "evidence", "JSON `file` with a table or a list of them: {\"columns\": [], \"rows\": []}; may be repeated")
+	flags.Var(&c.evidenceFiles, "evidence", "JSON `file` with a list of records, or with tables: {\"columns\": [], \"rows\": []}; may be repeated")
 	flags.StringVar(&c.given.Question, "question", "", "`text` of the question that was asked")
 	c.text = declareText(flags, "answer", `{"id", "answer"}`)
 	flags.Func("unit", "a source column's unit, as `column=unit`: amount=usd_cents; may be repeated", func(s string) error {
@@ -170,20 +169,4 @@ func (c *checkCommand) checkUnitNames(ctx context.Context, w *source.Warehouse) 
 		return fmt.Errorf("--unit: no table has a column %q; name the source column, not an alias", unused[0])
 	}
 	return nil
-}
-
-func readEvidence(name string) ([]evidenceTable, error) {
-	text, err := readTextFile(name)
-	if err != nil {
-		return nil, err
-	}
-	if text = strings.TrimPrefix(text, utf8BOM); strings.HasPrefix(strings.TrimSpace(text), "{") {
-		text = "[" + text + "]"
-	}
-	var tables []evidenceTable
-	err = decodeJSON([]byte(text), &tables)
-	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("line %d is not valid JSON: %w", 1+strings.Count(text[:bad.Offset], "\n"), err)
-	}
-	return tables, err
 }
