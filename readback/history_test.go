@@ -2,6 +2,7 @@ package readback_test
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"testing"
 
@@ -36,5 +37,26 @@ func TestHistoryIsWhatTheReaderSawLately(t *testing.T) {
 	}
 	if len(history) != 1 {
 		t.Errorf("kept %d long exchanges", len(history))
+	}
+}
+
+func TestATurnSavedByOnAnswerHasItsAnswer(t *testing.T) {
+	var saved []byte
+	gate, _ := newGate(t, readback.Config{Key: make([]byte, 32), OnAnswer: func(_ context.Context, a readback.Answer) error {
+		saved = must(a.Turn().Save())
+		return errors.New("the log is full")
+	}})
+	var history []readback.Exchange
+	greet := func(_ context.Context, a readback.Attempt) (readback.Draft, error) {
+		history = a.History
+		return readback.Draft{Text: "Hello."}, nil
+	}
+	first := must(gate.Begin(t.Context(), readback.Request{Question: "Hello?"}))
+	_, _ = first.Answer(t.Context(), greet)
+	if _, _ = must(gate.Resume(t.Context(), readback.Request{Question: "And?"}, saved)).Answer(t.Context(), greet); len(history) != 1 {
+		t.Errorf("the saved turn has %q", history)
+	}
+	if _, _ = gate.Answer(t.Context(), readback.Request{Question: "And?", Earlier: first}, greet); history != nil {
+		t.Errorf("an answer that was not returned is in %q", history)
 	}
 }

@@ -232,11 +232,12 @@ func (t *Turn) heldAnswer(reports []Report) Answer {
 }
 
 func (t *Turn) deliver(ctx context.Context, answer Answer) (Answer, error) {
+	t.keepAnswer(answer) // first, since OnAnswer may save the turn
 	if t.gate.onAnswer != nil {
 		if err := t.gate.onAnswer(ctx, answer); err != nil {
+			t.keepAnswer(Answer{})
 			return Answer{}, fmt.Errorf("readback: recording the answer: %w", err)
 		}
 	}
-	t.keepAnswer(answer)
 	return answer, nil
 }

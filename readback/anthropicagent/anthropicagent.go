@@ -32,7 +32,7 @@ func WithTimeout(timeout time.Duration) Option { return Option{timeout} }
 // and MaxTokens. Their System comes before the turn's, and their Messages open
 // each conversation.
 func Messages(client anthropic.Client, params anthropic.MessageNewParams, options ...Option) readback.Agent {
-	c := toolloop.Config{API: messenger{client.Messages, params}, Model: string(params.Model), Params: params, Opening: params.Messages}
+	c := toolloop.Config{API: messenger{client.Messages, params}, Model: params.Model, Params: params, Opening: params.Messages}
 	for _, o := range options {
 		c.Timeout = o.timeout
 	}

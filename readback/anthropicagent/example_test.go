@@ -19,7 +19,7 @@ func Example() {
 	ctx, gate := context.Background(), modeltest.Gate(readback.Config{})
 
 	agent := anthropicagent.Messages(anthropic.NewClient(), anthropic.MessageNewParams{
-		Model: anthropic.Model(os.Getenv("ANTHROPIC_MODEL")), MaxTokens: 16_000,
+		Model: os.Getenv("ANTHROPIC_MODEL"), MaxTokens: 16_000,
 	})
 	answer, err := gate.Answer(ctx, readback.Request{Question: "What did each segment win?"}, agent)
 	if err != nil {

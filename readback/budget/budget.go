@@ -3,7 +3,7 @@
 //	daily := budget.Daily{Tokens: 2_000_000, Store: new(budget.Memory)}
 //	answer, err := gate.Answer(ctx, request, daily.Limit(model), floor.Agent)
 //
-// The adapters for OpenAI, Anthropic and langchaingo count their own tokens. A
+// The agents of openaiagent, anthropicagent and langchain count their tokens. A
 // loop of the host's own does so through [MeterOf].
 package budget
 

@@ -90,7 +90,7 @@ func (s *session) generate(ctx context.Context, messages []llms.MessageContent, 
 		// Choices are read as the parts of one reply.
 		o.N, o.CandidateCount = min(o.N, 1), min(o.CandidateCount, 1)
 	}
-	response, err := s.model.GenerateContent(ctx, messages, slices.Concat(s.options, extra, []llms.CallOption{contain})...)
+	response, err := generateMetered(ctx, s.model, messages, slices.Concat(s.options, extra, []llms.CallOption{contain})...)
 	switch {
 	case ctx.Err() != nil: // the OpenAI client hides the cause, or returns what it had
 		return reply{}, ctx.Err()

@@ -24,7 +24,7 @@ func init() { endpoint.Anthropic = connect }
 func connect(e endpoint.Endpoint) readback.Agent {
 	base := strings.TrimSuffix(strings.TrimRight(cmp.Or(e.BaseURL, "https://api.anthropic.com"), "/"), "/v1") // the client adds it
 	client := anthropic.NewClient(option.WithBaseURL(base), option.WithAPIKey(e.Key), option.WithHTTPClient(e.Client), option.WithMaxRetries(0))
-	params := anthropic.MessageNewParams{Model: anthropic.Model(e.Model), MaxTokens: maxTokens}
+	params := anthropic.MessageNewParams{Model: e.Model, MaxTokens: maxTokens}
 	if e.System != "" {
 		params.System = []anthropic.TextBlockParam{{Text: e.System}}
 	}
