@@ -13,27 +13,38 @@ type issuer struct {
 	lengths     []int
 }
 
+var (
+	from14 = []int{14, 15, 16, 17, 18, 19}
+	from16 = []int{16, 17, 18, 19}
+)
+
 var issuers = []issuer{
-	{4000, 4999, []int{13, 16, 19}},         // Visa
+	{4000, 4999, []int{13, 16, 18, 19}},     // Visa
 	{5100, 5599, []int{16}},                 // Mastercard
 	{2221, 2720, []int{16}},                 // Mastercard
 	{3400, 3499, []int{15}},                 // American Express
 	{3700, 3799, []int{15}},                 // American Express
-	{3000, 3059, []int{14, 16}},             // Diners Club
-	{3095, 3095, []int{14, 16}},             // Diners Club
-	{3600, 3699, []int{14, 16}},             // Diners Club
-	{3800, 3999, []int{14, 16}},             // Diners Club
-	{3500, 3599, []int{16, 19}},             // JCB, RuPay
-	{2200, 2205, []int{16, 19}},             // Mir, BORICA
-	{6000, 6599, []int{16, 19}},             // Discover, RuPay, Elo, Hipercard
-	{6200, 6299, []int{17, 18}},             // UnionPay
-	{8100, 8299, []int{16}},                 // UnionPay, RuPay
+	{3000, 3099, from14},                    // Diners Club
+	{3600, 3699, from14},                    // Diners Club
+	{3800, 3999, from14},                    // Diners Club
+	{3500, 3599, from16},                    // JCB, RuPay
+	{3100, 3199, []int{16, 19}},             // JCB, T-Union
+	{3337, 3337, []int{16}},                 // JCB
+	{2200, 2205, from16},                    // Mir, BORICA
+	{6000, 6599, from16},                    // Discover, UnionPay, RuPay, Elo, Hipercard
+	{8100, 8299, from16},                    // UnionPay, RuPay
 	{5000, 5099, []int{16, 18, 19}},         // Maestro, Dankort, Verve, Elo
-	{5600, 5899, []int{16, 18, 19}},         // Maestro
+	{5600, 5899, []int{16, 18, 19}},         // Maestro, Uzcard
 	{6700, 6799, []int{16, 18, 19}},         // Maestro
 	{6759, 6763, []int{12, 13, 14, 15, 17}}, // Maestro
+	{8600, 8600, []int{16}},                 // Uzcard
+	{napas, napas, []int{16, 19}},           // Napas
 	{9792, 9792, []int{16}},                 // Troy
+	{9860, 9860, []int{16}},                 // Humo
 }
+
+// napas is the prefix of Vietnam's own cards, not all of which have a check digit.
+const napas = 9704
 
 // cardShapes are the ways of grouping a card that need no cue.
 var cardShapes = []int{4444, 465, 464, 44443, 4443, 4442, 44441, 44442, 4441, 445, 4333, 4447, 88}
@@ -73,7 +84,8 @@ func (s *scanner) cardOf(n *number, count int) (hit, bool) {
 	for i := range count {
 		digits = append(digits, s.groupText(n, i)...)
 	}
-	return hit{Card, n.start(), n.end(count)}, luhn(digits) && s.standsAsCard(n, count, digits)
+	valid := luhn(digits) || atoi(digits[:4]) == napas && issued(digits)
+	return hit{Card, n.start(), n.end(count)}, valid && s.standsAsCard(n, count, digits)
 }
 
 // inLooseFours allows spaces and hyphens to mix in a card typed by hand.
@@ -81,7 +93,7 @@ func (n *number) inLooseFours() bool {
 	return n.shape(4) == 4444 && !slices.ContainsFunc(n.separators[1:4], func(c byte) bool { return c != ' ' && c != '-' })
 }
 
-// standsAsCard weighs the setting of the first count groups, which pass Luhn.
+// standsAsCard weighs the setting of the first count groups, which make a valid number.
 func (s *scanner) standsAsCard(n *number, count int, digits []byte) bool {
 	start, end := n.start(), n.end(count)
 	if s.isPercentSign(end) || s.at(end) == '.' && isDigit(s.at(end+1)) && !s.isPointZero(end) {
@@ -136,22 +148,15 @@ func (s *scanner) inHash(n *number, end int) bool {
 	return word == 0 || isDigit(s.at(start-1)) || isDigit(s.at(after))
 }
 
-// inRowOfFours tells a row of figures from a spaced card with a year, an
-// expiry, a security code or another card beside it.
+// inRowOfFours tells a row of figures from a spaced card with a year, an expiry,
+// another card or numbers of other lengths beside it.
 func (s *scanner) inRowOfFours(start, end int) bool {
-	left, leftEdge := s.neighbour(start, -1)
+	left, _ := s.neighbour(start, -1)
 	right, rightEdge := s.neighbour(end, 1)
-	if left != "" {
-		if further, _ := s.neighbour(leftEdge, -1); further != "" || len(left) == 4 && !isYear(left) {
-			return true
-		}
-	}
-	if right == "" || isExpiry(right) || s.startsCard(rightEdge-len(right)) {
-		return false
-	}
-	further, _ := s.neighbour(rightEdge, 1)
-	return left != "" || len(right) == 4 && !isYear(right) || further != "" && (len(right) != 2 || atoi(right) > 12)
+	return isFigureOfFour(left) || isFigureOfFour(right) && !isExpiry(right) && !s.startsCard(rightEdge-len(right))
 }
+
+func isFigureOfFour(digits string) bool { return len(digits) == 4 && !isYear(digits) }
 
 // isExpiry reports whether digits read as MMYY.
 func isExpiry(digits string) bool {

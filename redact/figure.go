@@ -42,13 +42,13 @@ func (s *scanner) isLastGroup(i int) bool {
 }
 
 // continuesRow reports whether digits between two numbers are too deep in a
-// row to start anything. A card may follow one number, or an expiry.
+// row to start anything. A card may follow one number of four digits, or any others.
 func (s *scanner) continuesRow(i, end int) bool {
 	left, edge := s.neighbour(i, -1)
 	switch {
 	case end-i != 4 || isYear(s.text[i:end]):
 		return left != ""
-	case len(left) < 3:
+	case !isFigureOfFour(left):
 		return false
 	}
 	further, _ := s.neighbour(edge, -1)

@@ -79,6 +79,9 @@ func (s *scanner) continuesPhone(n *number, d *dialled) bool {
 	if separator != ' ' && g.start-last.end == 1 || d.digits < minPhoneDigits {
 		return true
 	}
+	if d.count == 1 && s.isE164(n, d) {
+		return false
+	}
 	// It may be whole already: what follows a space is often a time, a count or the next number.
 	whole := 10
 	if first := s.groupText(n, 0); d.plus && first != "1" || first[0] == '0' && len(first) > 1 && first[1] == '0' {
@@ -145,6 +148,8 @@ func (s *scanner) suggestsPhone(n *number, d *dialled, end int) bool {
 		return false
 	case l.is(contactCue|placeCue) || after&(phoneCue|contactCue|placeCue) != 0:
 		return n.groups[0].size() > 1 || !inThousands(n, d)
+	case d.count == 1 && s.isE164(n, d):
+		return true
 	case bare:
 	case s.inRow(d.start, end):
 		return false
@@ -179,7 +184,7 @@ func (s *scanner) likely(n *number, d *dialled) bool {
 	case d.plus && (first[0] == '1' || first[0] == '7'):
 		return d.digits == 11 && (d.count == 1 || !inThousands(n, d))
 	case d.plus:
-		return first[0] != '0' && 11 <= d.digits && d.digits <= 13 || d.count == 1 && d.digits == 10 && first[0] == '4'
+		return s.isE164(n, d) || first[0] != '0' && 11 <= d.digits && d.digits <= 13 // plans grow
 	case d.bracketed:
 		return d.digits >= 8 && len(first) >= 2 && len(first) <= 5 && !isYear(first)
 	case first[0] == '0':
