@@ -46,6 +46,9 @@ func (c Config) clone() Config {
 
 // A session is one turn's talk with a model.
 type session struct {
+	// losesReasons means that only a reply that is not streamed tells why it stopped.
+	losesReasons bool
+
 	model    llms.Model
 	name     string
 	messages []llms.MessageContent
@@ -81,7 +84,7 @@ func (s *session) generate(ctx context.Context, messages []llms.MessageContent, 
 	if s.model == nil {
 		return reply{}, fmt.Errorf("%w: the model is nil", readback.ErrConfig)
 	}
-	streams := stream != nil && stream != io.Discard
+	streams := stream != nil && stream != io.Discard && !s.losesReasons
 	contain := func(o *llms.CallOptions) {
 		o.StreamingFunc, o.StreamingReasoningFunc = nil, nil
 		if streams {
@@ -96,7 +99,11 @@ func (s *session) generate(ctx context.Context, messages []llms.MessageContent, 
 		return reply{}, ctx.Err()
 	case err != nil:
 		return reply{}, err
-	case cutOff(response, streams):
+	case streams && lostReason(response):
+		s.countTokens(response)
+		s.losesReasons = true
+		return s.generate(ctx, messages, stream, extra...)
+	case cutOff(response):
 		return reply{}, ErrCutOff
 	}
 	s.countTokens(response)

@@ -185,3 +185,19 @@ func TestOptionsCannotStreamPastTheGateOrForceEndlessCalls(t *testing.T) {
 		wantNotIn(t, server.Requests()[0].Body+leaked.String(), "tool_choice", `"n":3`, "Enterprise")
 	})
 }
+
+func TestOnlyAFinishedReplyIsADraft(t *testing.T) {
+	everyWay(t, func(t *testing.T, p provider, ask asker) {
+		for _, reason := range []string{"error", "model_length", "abort", "something_new"} {
+			if _, _, err := ask(request, agentOn(p.Serve(t, queries, reply{Text: honest, Reason: reason}))); !errors.Is(err, langchain.ErrCutOff) {
+				t.Errorf("%s: got %v", reason, err)
+			}
+		}
+		_, _, err := ask(request, agentOn(p.Serve(t, queries, reply{Text: honest, AtLimit: true, UsageInChoice: true})))
+		if !errors.Is(err, langchain.ErrCutOff) {
+			t.Errorf("with a usage chunk after the reason: got %v", err)
+		}
+		answer, _, err := ask(request, agentOn(p.Serve(t, queries, reply{Text: honest, UsageInChoice: true})))
+		wantAnswer(t, must(answer, err), readback.Verified, honest)
+	})
+}

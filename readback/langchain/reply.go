@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tmc/langchaingo/llms"
 )
@@ -17,11 +18,13 @@ import (
 // so no such reply becomes a draft, and its tool calls do not run.
 var ErrCutOff = errors.New("langchain: the model's reply was cut off")
 
-// cutOffReasons are the stop reasons of an unfinished reply.
-var cutOffReasons = []string{
-	"length", "content_filter", // OpenAI
-	"max_tokens", "model_context_window_exceeded", "refusal", "pause_turn", // Anthropic
-	"FinishReasonMaxTokens", "FinishReasonSafety", "FinishReasonRecitation", // Google
+// finishedReasons are the stop reasons of a whole reply, in lower case. Any other may mean a part of one.
+var finishedReasons = []string{
+	"stop", "tool_calls", "function_call", // OpenAI, Mistral
+	"eos", "eos_token", // servers with OpenAI's API
+	"end_turn", "tool_use", "stop_sequence", // Anthropic
+	"finishreasonstop",                // Google
+	"finish", "complete", "endoftext", // Titan, Cohere and AI21 on Bedrock
 }
 
 // A reply is all the choices of a response: Anthropic gives one for each block.
@@ -60,18 +63,33 @@ func replyOf(response *llms.ContentResponse) reply {
 	return r
 }
 
-func cutOff(response *llms.ContentResponse, streamed bool) bool {
+func cutOff(response *llms.ContentResponse) bool {
 	return slices.ContainsFunc(choices(response), func(c *llms.ContentChoice) bool {
-		return slices.Contains(cutOffReasons, c.StopReason) || streamed && unfinishedStream(c)
+		if c.StopReason == "" {
+			return givesReasons(c)
+		}
+		return !slices.Contains(finishedReasons, strings.ToLower(c.StopReason))
 	})
 }
 
-// unfinishedStream catches a stream that ended before its stop reason and its
-// usage, which the OpenAI client returns as a success. Other clients may never
-// give a reason, so this one is told by a count that only it reports.
-func unfinishedStream(choice *llms.ContentChoice) bool {
-	_, openAI := choice.GenerationInfo["PromptAudioTokens"]
-	return openAI && choice.StopReason == "" && choice.GenerationInfo["TotalTokens"] == 0
+// givesReasons tells the OpenAI and Anthropic clients, by counts that only they
+// report, from those that never give a stop reason. They return a stream that broke off as a success.
+func givesReasons(c *llms.ContentChoice) bool {
+	_, anthropic := c.GenerationInfo["CacheCreationInputTokens"]
+	return anthropic || fromOpenAI(c)
+}
+
+func fromOpenAI(c *llms.ContentChoice) bool {
+	_, ok := c.GenerationInfo["PromptAudioTokens"]
+	return ok
+}
+
+// lostReason spots a stream that ran to its end, but whose stop reason the OpenAI
+// client overwrote with that of the usage chunk. The reply may be whole, or not.
+func lostReason(response *llms.ContentResponse) bool {
+	return slices.ContainsFunc(choices(response), func(c *llms.ContentChoice) bool {
+		return fromOpenAI(c) && c.StopReason == "" && c.GenerationInfo["TotalTokens"] != 0
+	})
 }
 
 // textTo is a streaming function that writes only prose.

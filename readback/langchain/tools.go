@@ -25,7 +25,7 @@ const (
 // Refusals and bad arguments are results, for the model to act on. An error
 // means that the loop should stop.
 func RunCalls(ctx context.Context, tools readback.Tools, response *llms.ContentResponse) ([]llms.MessageContent, error) {
-	if cutOff(response, false) {
+	if cutOff(response) {
 		return nil, ErrCutOff
 	}
 	return runCalls(ctx, tools, replyOf(response).calls)

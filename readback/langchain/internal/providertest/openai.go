@@ -93,6 +93,10 @@ func streamOpenAI(r Reply, ids string, send func(string, any), pause func()) {
 		}
 	}
 	chunk(object{}, r.stopReason("stop", "tool_calls", "length"))
-	send("", object{"object": "chat.completion.chunk", "choices": []object{}, "usage": openAIUsage})
+	last := []object{}
+	if r.UsageInChoice {
+		last = append(last, object{"index": 0, "delta": object{}})
+	}
+	send("", object{"object": "chat.completion.chunk", "choices": last, "usage": openAIUsage})
 	send("", "[DONE]")
 }

@@ -29,6 +29,9 @@ type Reply struct {
 	Status int
 	// AtLimit ends the reply at the token limit, and Dropped ends a stream with no closing events.
 	AtLimit, Dropped bool
+	// Reason, if set, is the stop reason. UsageInChoice sends OpenAI's usage chunk with an empty choice, as some servers do.
+	Reason        string
+	UsageInChoice bool
 	// Pause, if set, holds a stream after its text until it is closed or the client leaves.
 	Pause chan struct{}
 }
@@ -156,6 +159,8 @@ func pieces(text string) []string {
 
 func (r Reply) stopReason(ended, called, limited string) string {
 	switch {
+	case r.Reason != "":
+		return r.Reason
 	case r.AtLimit:
 		return limited
 	case len(r.Calls) > 0:
