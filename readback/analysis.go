@@ -28,6 +28,7 @@ func (t *Turn) analyze(e *entry, sql string, query sqlguard.Query, m meanings) {
 		a.untraced(e)
 		return
 	}
+	e.outputs = a.outputs
 	for i, output := range a.outputs {
 		*e.origin(i) = a.origin(output)
 		a.describe(e, i, output)

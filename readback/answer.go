@@ -61,18 +61,15 @@ func (a Answer) Author() string { return a.author }
 
 // Text is the answer as Markdown, with its assumptions listed at the end.
 //
-// It is the model's own markup, and only what renders was checked: not a link's
-// address, a tag or a comment. Give it only to a renderer that drops raw HTML
-// (some print it) and loads no images. Elsewhere show [Answer.HTML] or
-// [Answer.Plain], which hold nothing but checked text.
+// It holds only what was checked, and is safe in any renderer: it has no HTML,
+// comment or image, and no address beyond the evidence's and [Policy.Links].
 func (a Answer) Text() string { return a.view().source() }
 
 // Plain is [Answer.Text] without its Markdown or control characters, for a
 // terminal or a text message.
 func (a Answer) Plain() string { return a.view().plain() }
 
-// Markdown is [Answer.Text] with a footnote for each agreeing number. It needs
-// the same care.
+// Markdown is [Answer.Text] with a footnote for each agreeing number.
 func (a Answer) Markdown() string { return a.shown.markdown(a.view()) }
 
 // HTML is [Answer.Text] escaped, with a mark on each number: see [Report.HTML].

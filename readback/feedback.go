@@ -3,6 +3,8 @@ package readback
 import (
 	"fmt"
 	"strings"
+
+	"github.com/readbackgo/readback-go/readback/internal/render"
 )
 
 const (
@@ -52,5 +54,5 @@ func feedbackLine(f Finding) string {
 	if figures != nil {
 		line += " The data has " + strings.Join(figures, "; ") + "."
 	}
-	return lineBreaks.Replace(line) + "\n"
+	return render.OneLine(line) + "\n"
 }

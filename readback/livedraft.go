@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/readbackgo/readback-go/internal/judge"
 	"github.com/readbackgo/readback-go/internal/settle"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -102,23 +103,39 @@ func (d *liveDraft) release(end int, whole bool) Report {
 	if c.problem != "" || onlyUnverifiable(c.entries[d.since:]) {
 		return report
 	}
-	from := c.text.shifted(d.released)
-	for ; len(d.places) > 0; d.places = d.places[1:] {
-		to := c.text.shifted(d.places[0])
-		within := c.findingsIn(from, to)
-		if len(within) > 0 && within[len(within)-1].End > to {
-			continue
+	ends := make([]int, len(d.places))
+	for i, at := range d.places {
+		ends[i] = c.text.shifted(at)
+	}
+	v := c.safeView(slices.Clone(ends))
+	if c.turn.policy.Mode == Withhold {
+		v = v.without(c.findings)
+	}
+	from, limit := c.text.shifted(d.released), len(v.text)
+	for i, f := range c.findings {
+		if f.End > from && c.mustWait(f, whole) {
+			limit = min(limit, v.spans[i].start)
 		}
-		for _, f := range within {
-			if f.Start < from || f.Open && !whole || fails(f) && c.turn.policy.Mode != Withhold {
+	}
+	for i, to := range ends {
+		within := c.findingsIn(from, to)
+		if len(within) == 0 || within[len(within)-1].End <= to {
+			if whole && i == len(ends)-1 {
+				v.cuts[i] = len(v.text)
+			}
+			if v.cuts[i] > limit || len(within) > 0 && within[0].Start < from {
 				return report
 			}
+			d.out.catchUp(strings.TrimRight(v.text[:v.cuts[i]], " \t\r\n"), c, v)
+			d.released, from = d.places[0], to
 		}
-		v := withhold(c.text.text[:to], from, within)
-		d.out.sendText(v.text, c.describeSome(within, v))
-		d.released, from = d.places[0], to
+		d.places = d.places[1:]
 	}
 	return report
+}
+
+func (c *checked) mustWait(f judge.Finding, whole bool) bool {
+	return f.Open && !whole || fails(f) && c.turn.policy.Mode != Withhold
 }
 
 // watch makes tools report to the stream.

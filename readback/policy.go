@@ -20,6 +20,9 @@ type Policy struct {
 	// Identifiers are names with digits, such as "Model 3", that an answer may
 	// use although neither the evidence nor the catalog holds them.
 	Identifiers []string
+	// Links are prefixes, such as "https://crm.example.com/deals/", of addresses
+	// that an answer may link to. Any other is dropped, unless the evidence holds it.
+	Links []string
 	// Locale is a language tag, such as "de". It sets the separators and the
 	// number words.
 	Locale string
@@ -109,8 +112,8 @@ func newPolicy(p Policy) (policy, error) {
 	if err != nil {
 		return policy{}, fmt.Errorf("%w: %w", ErrConfig, err)
 	}
-	p.Identifiers = slices.Clone(p.Identifiers)
-	return policy{p, locale}, nil
+	p.Identifiers, p.Links = slices.Clone(p.Identifiers), slices.Clone(p.Links)
+	return policy{p, locale}, checkLinkPrefixes(p.Links)
 }
 
 func (p policy) allows(identifier string) bool {

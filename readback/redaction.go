@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/render"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -15,7 +16,7 @@ func (t *Turn) Redact(text string) string {
 	if !t.begun() {
 		return ""
 	}
-	return t.marks.String(text)
+	return t.redactDraft(text).text
 }
 
 // redacted is a draft's text with marks for its identifiers.
@@ -29,14 +30,44 @@ type redacted struct {
 type move struct{ mark, original span }
 
 func (t *Turn) redactDraft(draft string) redacted {
-	text, spans := t.marks.Redact(draft)
-	r, growth := redacted{text: text}, 0
-	for _, s := range spans {
-		start := s.Start + growth
-		r.moves = append(r.moves, move{span{start, start + len(s.Mark)}, span{s.Start, s.End}})
-		growth += len(s.Mark) - (s.End - s.Start)
+	spans := t.identifiersIn(draft)
+	if len(spans) == 0 {
+		return redacted{text: draft}
 	}
+	var r redacted
+	var text strings.Builder
+	done := 0
+	for _, s := range spans {
+		text.WriteString(draft[done:s.Start])
+		r.moves = append(r.moves, move{span{text.Len(), text.Len() + len(s.Mark)}, span{s.Start, s.End}})
+		text.WriteString(s.Mark)
+		done = s.End
+	}
+	r.text = text.String() + draft[done:]
 	return r
+}
+
+// identifiersIn searches the text that a reader would see, where "**pat**@example.com"
+// is whole, and then the rest of the Markdown, such as a link's address.
+func (t *Turn) identifiersIn(markdown string) []redact.Span {
+	shown := render.Show(markdown)
+	_, spans := t.marks.Redact(shown.Text)
+	if shown.Text == markdown {
+		return spans
+	}
+	rest := []byte(markdown)
+	for i, s := range spans {
+		at, markup := shown.Source(render.Span{Start: s.Start, End: s.End})
+		spans[i] = redact.Span{Kind: s.Kind, Start: at.Start, End: at.End, Mark: s.Mark + markup}
+		copy(rest[at.Start:at.End], strings.Repeat("|", at.End-at.Start))
+	}
+	_, hidden := t.marks.Redact(string(rest))
+	spans = append(spans, hidden...)
+	slices.SortStableFunc(spans, func(a, b redact.Span) int { return a.Start - b.Start })
+	for i := 1; i < len(spans); i++ {
+		spans[i].Start, spans[i].End = max(spans[i].Start, spans[i-1].End), max(spans[i].End, spans[i-1].End)
+	}
+	return spans
 }
 
 // original maps a range back to the draft. An end within a mark takes in its whole identifier.

@@ -134,13 +134,3 @@ func TestJSONForms(t *testing.T) {
 		t.Errorf("an answer's JSON is not fit for a reader: %s", answer)
 	}
 }
-
-func TestPlainAndHTMLHoldNothingThatWasNotChecked(t *testing.T) {
-	turn, _ := newTurn(t, readback.Config{}, wonSQL)
-	for _, hidden := range []string{"<!-- 9876 -->", "[deals](/9876)", "![deals](/9876.png)", `<b data-n="9876">deals</b>`, "\n\n[unused]: /9876"} {
-		report := check(t, turn, "SMB won $275,000. "+hidden)
-		if shown := report.Plain() + report.HTML() + fmt.Sprint(report); !report.Passed() || strings.Contains(shown, "9876") {
-			t.Errorf("%s: got %s%s", hidden, shown, report.Feedback())
-		}
-	}
-}

@@ -119,7 +119,7 @@ func (r Report) Findings() []Finding {
 // assumptions listed at its end. For a draft that failed it is empty, unless
 // the policy's [Mode] is to withhold or observe.
 //
-// It is Markdown, and only what renders was checked: see [Answer.Text].
+// It is Markdown that is safe in any renderer: see [Answer.Text].
 func (r Report) Text() string { return r.view().source() }
 
 // Plain is [Report.Text] without its Markdown or control characters. Use it

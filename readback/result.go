@@ -56,7 +56,9 @@ type entry struct {
 	judged judge.Result
 	read   reading
 	recipe Recipe
-	ran    statement
+	// outputs say where the columns come from, if a statement was traced.
+	outputs []sqlguard.Output
+	ran     statement
 	// approval is zero if the gate had no hook.
 	approval ruling
 	digest   func() string

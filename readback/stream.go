@@ -3,6 +3,7 @@ package readback
 import (
 	"context"
 	"iter"
+	"sort"
 	"strings"
 )
 
@@ -21,7 +22,8 @@ const (
 	// WithheldUpdate says that text failed the check. In the [Withhold] mode it
 	// has that text to append, without its failing numbers.
 	WithheldUpdate UpdateKind = "withheld"
-	// ResetUpdate takes back all the text so far, as before a repair.
+	// ResetUpdate takes back all the text so far, as before a repair, or to
+	// write it again without markup that is not safe.
 	ResetUpdate UpdateKind = "reset"
 	// EndUpdate has the answer, and is the last. The text since the last reset
 	// or tool call is now the answer's.
@@ -31,7 +33,7 @@ const (
 // An Update is one step of a streamed answer. Its JSON is fit to send to the reader.
 type Update struct {
 	Kind UpdateKind `json:"kind"`
-	// Text is a piece of [Answer.Text]: Markdown, which needs the same care.
+	// Text is a piece of [Answer.Text].
 	Text string `json:"text,omitempty"`
 	// Findings are placed by their Shown span within this update's Text.
 	Findings []Finding `json:"findings,omitempty"`
@@ -176,21 +178,31 @@ func (o *outlet) closeDraft() {
 	}
 }
 
-// finish sends what the reader still lacks of the answer.
-func (o *outlet) finish(answer Answer) {
-	text := answer.Text()
-	if answer.sentence != "" || !strings.HasPrefix(text, o.shown.String()) {
+// catchUp sends what the reader lacks of text, which is the start of a view of c.
+// If later markup has changed how earlier text is written, that is taken back first.
+func (o *outlet) catchUp(text string, c *checked, v view) {
+	if !strings.HasPrefix(text, o.shown.String()) {
 		o.reset()
 	}
 	from := o.shown.Len()
 	var findings []Finding
 	var spans []span
-	for _, f := range answer.Findings() {
-		if f.Shown.Start >= from {
-			findings, spans = append(findings, f), append(spans, span{f.Shown.Start - from, f.Shown.End - from})
+	first := sort.Search(len(v.spans), func(i int) bool { return v.spans[i].start >= from })
+	for i := first; i < len(v.spans) && v.spans[i].end <= len(text); i++ {
+		if s := v.spans[i]; s.start < s.end {
+			findings, spans = append(findings, c.finding(c.findings[i])), append(spans, span{s.start - from, s.end - from})
 		}
 	}
 	place(findings, text[from:], spans)
 	o.sendText(text[from:], findings)
+}
+
+// finish sends what the reader still lacks of the answer.
+func (o *outlet) finish(answer Answer) {
+	if answer.sentence != "" {
+		o.reset()
+	}
+	v := answer.view()
+	o.catchUp(v.source(), answer.shown.c, v)
 	o.send(Update{Kind: EndUpdate, Answer: answer})
 }

@@ -109,7 +109,7 @@ func (g *Gate) Begin(ctx context.Context, req Request) (*Turn, error) {
 			return nil, err
 		}
 	}
-	t.question = t.marks.String(req.Question)
+	t.question = t.redactDraft(req.Question).text
 	return t, nil
 }
 

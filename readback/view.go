@@ -1,21 +1,25 @@
 package readback
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/render"
 )
 
 // withheldMark stands in for a number that failed.
 const withheldMark = "[unverified]"
 
-// A view is a text fit to show, with the place of each finding in it. The zero
-// view shows nothing.
+// A view is a text to show, with the place of each finding in it. The zero view shows nothing.
 type view struct {
-	text        string
-	spans       []span
+	text  string
+	spans []span
+	// cuts are the lengths of text that a stream may send.
+	cuts        []int
 	assumptions []string
+	links       func(address string) bool
 }
 
 type span struct{ start, end int }
@@ -38,7 +42,7 @@ func (r Report) redactedView() view {
 	case r.c == nil:
 		return view{}
 	case r.c.turn.policy.Mode == Observe:
-		return view{text: r.c.text.text, spans: spansOf(r.c.findings)}
+		return r.c.safeView(nil)
 	case r.c.turn.policy.Mode == Withhold || r.Passed():
 		return r.withheldView()
 	}
@@ -49,9 +53,14 @@ func (r Report) withheldView() view {
 	if r.c == nil || r.c.problem != "" {
 		return view{}
 	}
-	v := withhold(r.c.text.text, 0, r.c.findings)
+	v := r.c.safeView(nil).without(r.c.findings)
 	v.assumptions = r.Assumptions()
 	return v
+}
+
+// safeView is the redacted draft as safe Markdown, with cuts at some offsets of the former.
+func (c *checked) safeView(cuts []int) view {
+	return view{text: c.text.text, spans: spansOf(c.findings), cuts: cuts, links: c.allowedLinks()}.safe()
 }
 
 func spansOf(findings []judge.Finding) []span {
@@ -62,38 +71,81 @@ func spansOf(findings []judge.Finding) []span {
 	return spans
 }
 
-// withhold gives text[from:] without the findings that fail, all of which lie within it.
-func withhold(text string, from int, findings []judge.Finding) view {
-	var out strings.Builder
-	spans := make([]span, len(findings))
-	for i, f := range findings {
-		// Two numbers may share their bytes, as when one entity stands for both.
-		start, end := max(f.Start, from), max(f.End, from)
-		out.WriteString(text[from:start])
-		spans[i].start = out.Len()
-		if fails(f) {
-			out.WriteString(withheldMark)
-		} else {
-			out.WriteString(text[start:end])
-		}
-		spans[i].end, from = out.Len(), end
+// safe rewrites v's text, and moves its spans and cuts in place.
+func (v view) safe() view {
+	safe := render.Markdown(v.text, v.links)
+	for i, s := range v.spans {
+		placed := safe.Place(render.Span{Start: s.start, End: s.end})
+		v.spans[i] = span{placed.Start, placed.End}
 	}
-	out.WriteString(text[from:])
-	return view{text: out.String(), spans: spans}
+	for i, at := range v.cuts {
+		v.cuts[i] = safe.Cut(at)
+	}
+	v.text = safe.Text
+	return v
+}
+
+// without puts a mark in place of each finding that fails.
+func (v view) without(findings []judge.Finding) view {
+	var out strings.Builder
+	from, cuts := 0, v.cuts
+	copyTo := func(end int) {
+		for ; len(cuts) > 0 && cuts[0] <= end; cuts = cuts[1:] {
+			cuts[0] = out.Len() + max(cuts[0]-from, 0)
+		}
+		out.WriteString(v.text[from:end])
+		from = end
+	}
+	order := make([]int, len(v.spans))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return v.spans[a].start - v.spans[b].start })
+	for _, i := range order {
+		s := v.spans[i]
+		// Two numbers may share their bytes, as when one entity stands for both.
+		copyTo(max(s.start, from))
+		v.spans[i].start = out.Len()
+		if fails(findings[i]) && s.start < s.end {
+			out.WriteString(withheldMark)
+			from = max(s.end, from)
+		}
+		copyTo(max(s.end, from))
+		v.spans[i].end = out.Len()
+	}
+	if copyTo(len(v.text)); out.String() == v.text {
+		return v
+	}
+	// A mark may make new markup with its neighbours, as in "9(https://...)".
+	v.text = out.String()
+	return v.safe()
 }
 
 // source is the text with its assumptions.
-func (v view) source() string { return v.text + listAssumptions(v.assumptions, strings.Clone) }
+func (v view) source() string { return v.text + render.Assumptions(v.assumptions, v.literal) }
 
-func listAssumptions(assumptions []string, escape func(string) string) string {
-	if len(assumptions) == 0 {
+func (v view) literal(text string) string {
+	if v.links == nil {
+		return render.Literal(text, func(string) bool { return false })
+	}
+	return render.Literal(text, v.links)
+}
+
+func (v view) plain() string { return render.Plain(v.text, v.assumptions) }
+
+func (r Report) html(v view) string {
+	if v.text == "" {
 		return ""
 	}
-	list := "\n\nAssumptions:"
-	for _, assumption := range assumptions {
-		list += "\n- " + escape(assumption)
+	var marks []render.Mark
+	for _, f := range r.c.describe(v) {
+		mark := render.Mark{Span: render.Span{Start: f.Shown.Start, End: f.Shown.End}, Status: string(f.Status), Title: string(f.Status)}
+		if f.Receipt != nil {
+			mark.Title = strings.TrimSpace(f.Receipt.From + " = " + f.Receipt.Value + " " + f.Receipt.Unit)
+		}
+		marks = append(marks, mark)
 	}
-	return list
+	return render.HTML(v.text, marks, v.assumptions)
 }
 
 // place sets each finding's Shown from its span in text.

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 
 var markdownParser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough)).Parser()
 
+// markedLine matches a mark for an identifier or a withheld number, and a colon.
+var markedLine = regexp.MustCompile(`\[(?:[a-z_]+-\d+|unverified)\]:`)
+
 // A renderer walks the syntax tree in reading order.
 type renderer struct {
 	writer
@@ -25,6 +29,12 @@ type renderer struct {
 func render(source string) *Doc {
 	// A footnote's definition would parse as a link's, and vanish. Disguised, it stays text.
 	parsed := bytes.ReplaceAll([]byte(source), []byte("[^"), []byte("{^"))
+	if strings.Contains(source, "]:") {
+		// So would "[email-1]: $900".
+		for _, at := range markedLine.FindAllIndex(parsed, -1) {
+			parsed[at[1]-1] = ';'
+		}
+	}
 	r := renderer{parsed: parsed, writer: writer{source: source, doc: &Doc{}, item: -1, text: make([]byte, 0, len(source))}}
 	r.blocks(markdownParser.Parse(text.NewReader(parsed)))
 	r.endWithAsides()
@@ -57,6 +67,11 @@ func (r *renderer) block(n ast.Node) {
 		r.list(n)
 	case *gfm.Table:
 		r.table(n)
+	case *ast.Blockquote:
+		outer := r.quoted
+		r.quoted = outer || r.item < 0
+		r.blocks(n)
+		r.quoted = outer
 	default:
 		r.blocks(n)
 	}
@@ -110,6 +125,11 @@ func (r *renderer) list(list *ast.List) {
 // marker finds the digits that open an ordered item.
 func (r *renderer) marker(item ast.Node) Span {
 	start := min(max(item.Pos(), 0), len(r.source))
+	// After a tab, the parser's position may lie past the digits.
+	line := strings.LastIndexByte(r.source[:start], '\n') + 1
+	if rest := strings.TrimLeft(r.source[start:], " \t"); rest == "" || !isDigit(rest[0]) {
+		start = line + strings.LastIndexAny(r.source[line:start], "0123456789") + 1
+	}
 	for start > 0 && isDigit(r.source[start-1]) {
 		start--
 	}
@@ -123,12 +143,15 @@ func (r *renderer) marker(item ast.Node) Span {
 	return Span{start, end}
 }
 
+var alignments = map[gfm.Alignment]Alignment{gfm.AlignLeft: Left, gfm.AlignCenter: Centre, gfm.AlignRight: Right}
+
 func (r *renderer) table(table *gfm.Table) {
 	r.tables++
 	b := Block{Kind: Cell, Table: r.tables}
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		b.Column = 0
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			b.Align = alignments[table.Alignments[b.Column]]
 			r.begin(b)
 			r.inlines(cell)
 			b.Column++
@@ -148,8 +171,12 @@ func (r *renderer) inlines(parent ast.Node) {
 			r.markup(extent(t.Segments))
 		case *ast.AutoLink:
 			r.copy(r.locate(t.Label(r.parsed), t))
+		case *ast.Emphasis:
+			r.styled(t, Style{Kind: Emphasis + StyleKind(t.Level-1)})
+		case *gfm.Strikethrough:
+			r.styled(t, Style{Kind: Struck})
 		case *ast.Link:
-			r.inlines(t)
+			r.styled(t, Style{Kind: Link, Address: strings.ReplaceAll(string(t.Destination), "&amp;", "&")})
 			r.title(t.Title, t)
 		case *ast.Image:
 			// The description shows only when the image does not, so it joins no neighbour.
@@ -161,6 +188,17 @@ func (r *renderer) inlines(parent ast.Node) {
 			r.inlines(n)
 		}
 	}
+}
+
+func (r *renderer) styled(n ast.Node, s Style) {
+	i, start, blocks := len(r.doc.Styles), len(r.text), len(r.doc.Blocks)
+	r.doc.Styles = append(r.doc.Styles, s)
+	open := r.open
+	r.inlines(n)
+	if !open && len(r.doc.Blocks) > blocks {
+		start = r.doc.Blocks[blocks].Start
+	}
+	r.doc.Styles[i].Span = Span{start, len(r.text)}
 }
 
 // textRun writes adjoining text nodes as one, since the parser may cut an

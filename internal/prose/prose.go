@@ -5,7 +5,10 @@
 // shows on hover or in place of an image are.
 package prose
 
-import "sort"
+import (
+	"iter"
+	"sort"
+)
 
 // A Doc is a rendered text.
 type Doc struct {
@@ -15,6 +18,8 @@ type Doc struct {
 	Blocks []Block // in order
 	Code   []Span  // inline code, in Text
 	Notes  []Span  // footnote marks such as [^1], [1] and ¹, in Text
+	// Styles lists the emphasis and links, by their start, and outer ones first.
+	Styles []Style
 	// Styled holds the offsets in Text where HTML that could hide or move text
 	// begins or ends. What a number across one looks like cannot be known.
 	Styled []int
@@ -29,6 +34,35 @@ type Doc struct {
 
 // A Span is a range of bytes.
 type Span struct{ Start, End int }
+
+// A Style is a stretch of Text that Markdown emphasizes or links.
+type Style struct {
+	Span
+	Kind    StyleKind
+	Address string // of a link
+}
+
+// StyleKind says what a style is.
+type StyleKind uint8
+
+// The kinds of style.
+const (
+	Emphasis StyleKind = iota
+	Strong
+	Struck
+	Link
+)
+
+// Alignment is that of a table's column.
+type Alignment uint8
+
+// The alignments.
+const (
+	Unaligned Alignment = iota
+	Left
+	Centre
+	Right
+)
 
 // Kind says what a block is.
 type Kind uint8
@@ -47,9 +81,12 @@ const (
 // and items may be empty.
 type Block struct {
 	Kind       Kind
-	Start, End int // in Text
-	Level      int // of a heading; the depth of a list item, from 1
-	Parent     int // index of the enclosing Item, or -1
+	Align      Alignment // of a Cell
+	Quoted     bool      // within a block quote, other than one in a list
+	Aside      bool      // a title or the like, which is not shown in the flow of the text
+	Start, End int       // in Text
+	Level      int       // of a heading; the depth of a list item, from 1
+	Parent     int       // index of the enclosing Item, or -1
 
 	List, Position     int // Item, Marker: which list, and which item of it; from 1
 	Table, Row, Column int // Cell: which table, from 1; row 0 is the header; columns from 0
@@ -93,6 +130,24 @@ func (d *Doc) Source(start, end int) (int, int) {
 		return from, from
 	}
 	return from, max(from, d.sourceEnd(end))
+}
+
+// Pieces yields each stretch of Text outside asides, with the original bytes that it stands for.
+func (d *Doc) Pieces() iter.Seq2[Span, Span] {
+	return func(yield func(text, source Span) bool) {
+		if all := (Span{0, len(d.Text)}); len(d.pieces) == 0 && len(d.Blocks) == 1 {
+			yield(all, all)
+		}
+		blocks := d.Blocks
+		for _, p := range d.pieces {
+			for blocks[0].End < p.text.End {
+				blocks = blocks[1:]
+			}
+			if !blocks[0].Aside && !yield(p.text, p.source) {
+				return
+			}
+		}
+	}
 }
 
 func (d *Doc) sourceStart(at int) int {

@@ -8,13 +8,14 @@ import (
 
 // A writer builds a Doc's text, blocks and source map.
 type writer struct {
-	source string
-	doc    *Doc
-	text   []byte
-	open   bool   // the last block is still being written
-	item   int    // index of the enclosing Item, or -1
-	asides []Span // of source: titles and the like, shown after the current block
-	html   htmlState
+	source        string
+	doc           *Doc
+	text          []byte
+	open          bool   // the last block is still being written
+	item          int    // index of the enclosing Item, or -1
+	asides        []Span // of source: titles and the like, shown after the current block
+	html          htmlState
+	quoted, aside bool // for the blocks that begin
 }
 
 // begin starts a block, ending the one before.
@@ -23,7 +24,7 @@ func (w *writer) begin(b Block) {
 	if len(w.doc.Blocks) > 0 {
 		w.text = append(w.text, '\n')
 	}
-	b.Start, b.Parent = len(w.text), w.item
+	b.Start, b.Parent, b.Quoted, b.Aside = len(w.text), w.item, w.quoted, w.aside
 	w.doc.Blocks = append(w.doc.Blocks, b)
 	w.open = true
 }
@@ -38,11 +39,12 @@ func (w *writer) end() {
 // endWithAsides ends a block and writes the asides that it held.
 func (w *writer) endWithAsides() {
 	w.end()
+	w.aside = true
 	for _, aside := range w.asides {
 		w.decode(aside, true)
 		w.end()
 	}
-	w.asides = w.asides[:0]
+	w.asides, w.aside = w.asides[:0], false
 }
 
 // write adds text that stands for a span of the source.

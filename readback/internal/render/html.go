@@ -1,4 +1,4 @@
-package readback
+package render
 
 import (
 	"fmt"
@@ -9,21 +9,22 @@ import (
 	"github.com/readbackgo/readback-go/internal/prose"
 )
 
-// html writes the blocks and text that the judge read, and nothing else of the
-// draft. So a page shows no number that was hidden from the check, and none of
-// the draft's own markup.
-func (r Report) html(v view) string {
-	if v.text == "" {
-		return ""
-	}
-	w := htmlWriter{doc: prose.Read(v.text), findings: r.c.describe(v)}
+// A Mark is a number that a page highlights.
+type Mark struct {
+	Span          // in the Markdown
+	Status, Title string
+}
+
+// HTML writes the blocks and text that Markdown shows, and none of its own markup.
+func HTML(markdown string, marks []Mark, assumptions []string) string {
+	w := htmlWriter{doc: prose.Read(markdown), marks: marks}
 	for i := range w.doc.Blocks {
 		w.block(i)
 	}
 	w.closeTo(0)
-	if len(v.assumptions) > 0 {
+	if len(assumptions) > 0 {
 		w.out.WriteString(`<p>Assumptions:</p><ul class="readback-assumptions">`)
-		for _, assumption := range v.assumptions {
+		for _, assumption := range assumptions {
 			w.out.WriteString("<li>" + html.EscapeString(assumption) + "</li>")
 		}
 		w.out.WriteString("</ul>")
@@ -32,11 +33,11 @@ func (r Report) html(v view) string {
 }
 
 type htmlWriter struct {
-	out      strings.Builder
-	doc      *prose.Doc
-	findings []Finding
-	next     int // the first finding not yet written
-	open     []element
+	out   strings.Builder
+	doc   *prose.Doc
+	marks []Mark
+	next  int // the first mark not yet written
+	open  []element
 }
 
 // An element is open until a block arrives that lies outside it.
@@ -80,21 +81,12 @@ func (w *htmlWriter) path(i int) []element {
 	switch {
 	case b.Kind == prose.Cell:
 		return append(path, element{"table", b.Table}, element{"tr", b.Row})
-	case b.Kind == prose.Item && w.marker(i) != "":
+	case b.Kind == prose.Item && numberOf(w.doc, i) != "":
 		return append(path, element{"ol", b.List}, element{"li", i})
 	case b.Kind == prose.Item:
 		return append(path, element{"ul", b.List}, element{"li", i})
 	}
 	return path
-}
-
-// marker is the number that an ordered item shows.
-func (w *htmlWriter) marker(item int) string {
-	if item == 0 || w.doc.Blocks[item-1].Kind != prose.Marker {
-		return ""
-	}
-	b := w.doc.Blocks[item-1]
-	return strings.TrimRight(w.doc.Text[b.Start:b.End], ".)")
 }
 
 func (w *htmlWriter) enter(path []element) {
@@ -105,8 +97,8 @@ func (w *htmlWriter) enter(path []element) {
 	w.closeTo(shared)
 	for _, e := range path[shared:] {
 		w.out.WriteString("<" + e.tag)
-		if e.tag == "li" && w.marker(e.id) != "" {
-			w.out.WriteString(` value="` + html.EscapeString(w.marker(e.id)) + `"`)
+		if e.tag == "li" && numberOf(w.doc, e.id) != "" {
+			w.out.WriteString(` value="` + html.EscapeString(numberOf(w.doc, e.id)) + `"`)
 		}
 		w.out.WriteString(">")
 	}
@@ -119,22 +111,22 @@ func (w *htmlWriter) closeTo(depth int) {
 	}
 }
 
-// text writes a block's text, with a mark on each finding in it.
+// text writes a block's text, with its marks.
 func (w *htmlWriter) text(b prose.Block) {
 	at := b.Start
-	for ; w.next < len(w.findings); w.next++ {
-		f := w.findings[w.next]
-		start := w.locate(at, b.End, f.Shown.Start)
+	for ; w.next < len(w.marks); w.next++ {
+		f := w.marks[w.next]
+		start := w.locate(at, b.End, f.Start)
 		if start == b.End {
 			break
 		}
-		end := w.locate(start, b.End, f.Shown.End)
+		end := w.locate(start, b.End, f.End)
 		if end == start {
 			continue
 		}
 		w.out.WriteString(html.EscapeString(w.doc.Text[at:start]))
 		fmt.Fprintf(&w.out, `<mark data-status="%s" data-finding="%d" title="%s">%s</mark>`,
-			f.Status, w.next, html.EscapeString(markTitle(f)), html.EscapeString(w.doc.Text[start:end]))
+			f.Status, w.next, html.EscapeString(f.Title), html.EscapeString(w.doc.Text[start:end]))
 		at = end
 	}
 	w.out.WriteString(html.EscapeString(w.doc.Text[at:b.End]))
@@ -146,11 +138,4 @@ func (w *htmlWriter) locate(from, to, source int) int {
 		start, _ := w.doc.Source(from+n, from+n+1)
 		return start >= source
 	})
-}
-
-func markTitle(f Finding) string {
-	if f.Receipt == nil {
-		return string(f.Status)
-	}
-	return strings.TrimSpace(f.Receipt.From + " = " + f.Receipt.Value + " " + f.Receipt.Unit)
 }

@@ -1,15 +1,14 @@
-package readback
+package render
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/readbackgo/readback-go/internal/prose"
 )
 
-// plain writes the text that the judge read, a block or table row to a line.
-func (v view) plain() string {
-	doc := prose.Read(v.text)
+// Plain writes the text that Markdown shows, a block or table row to a line.
+func Plain(markdown string, assumptions []string) string {
+	doc := prose.Read(markdown)
 	var out strings.Builder
 	for i, b := range doc.Blocks {
 		if i > 0 {
@@ -24,19 +23,19 @@ func (v view) plain() string {
 		}
 		out.WriteString(doc.Text[b.Start:b.End])
 	}
-	return strings.Map(inert, out.String()+listAssumptions(v.assumptions, strings.Clone))
+	return strings.Map(inert, out.String()+Assumptions(assumptions, strings.Clone))
 }
 
-// inert takes a control character as the check did: as a space, or as nothing.
-// A terminal would obey it, and could overwrite a checked digit.
-func inert(r rune) rune {
-	switch {
-	case r == '\n' || r == '\t' || !unicode.IsControl(r):
-		return r
-	case unicode.IsSpace(r):
-		return ' '
+// Assumptions is the list that ends an answer, or empty if there are none.
+func Assumptions(assumptions []string, escape func(string) string) string {
+	if len(assumptions) == 0 {
+		return ""
 	}
-	return -1
+	list := "\n\nAssumptions:"
+	for _, assumption := range assumptions {
+		list += "\n- " + escape(assumption)
+	}
+	return list
 }
 
 func separator(before, b prose.Block) string {
