@@ -9,7 +9,6 @@ import (
 
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
-	"github.com/readbackgo/readback-go/readback/floor"
 )
 
 // maxEarlier is how many exchanges a model is reminded of.
@@ -36,19 +35,21 @@ func (d *desk) ask(w http.ResponseWriter, r *http.Request, viewer readback.Viewe
 	if strings.TrimSpace(in.Question) == "" {
 		return problem{http.StatusBadRequest, "Type a question first."}
 	}
-	agents, err := d.agents(r.Context(), viewer, in.Earlier)
+	authors, err := d.fallback(r.Context(), viewer, in.Earlier)
 	if err != nil {
 		return err
 	}
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	request := readback.Request{ID: in.ID, Question: in.Question, Viewer: viewer}
-	for update, err := range d.gate.Stream(r.Context(), request, agents...) {
+	for update, err := range d.gate.Stream(r.Context(), request, authors.agents()...) {
 		var next any = update
 		if err != nil {
 			next = event{Kind: "error", Message: d.explain(err).message}
 		} else if update.Kind == readback.EndUpdate {
-			next = event{Kind: "end", Card: answerCard(update.Answer)}
+			c := answerCard(update.Answer)
+			c.Note = authors.note()
+			next = event{Kind: "end", Card: c}
 		}
 		if !send(w, next) {
 			break
@@ -66,10 +67,10 @@ func send(w http.ResponseWriter, v any) bool {
 	return err == nil && http.NewResponseController(w).Flush() == nil
 }
 
-// agents are tried in order. The floor answers if there is no model, or if the model fails.
-func (d *desk) agents(ctx context.Context, viewer readback.Viewer, keys []string) ([]readback.Agent, error) {
+// fallback reminds the model, if there is one, of the answers with those keys.
+func (d *desk) fallback(ctx context.Context, viewer readback.Viewer, keys []string) (*fallback, error) {
 	if d.model.Agent == nil {
-		return []readback.Agent{floor.Agent}, nil
+		return &fallback{}, nil
 	}
 	var earlier []answerlog.Entry
 	for _, key := range keys[max(len(keys)-maxEarlier, 0):] {
@@ -79,13 +80,5 @@ func (d *desk) agents(ctx context.Context, viewer readback.Viewer, keys []string
 		}
 		earlier = append(earlier, e)
 	}
-	agent := d.model.agent(earlier)
-	logged := func(ctx context.Context, attempt readback.Attempt) (readback.Draft, error) {
-		draft, err := agent(ctx, attempt)
-		if err != nil && ctx.Err() == nil {
-			d.logger.Warn("the model failed, so the floor answers", "error", err)
-		}
-		return draft, err
-	}
-	return []readback.Agent{logged, floor.Agent}, nil
+	return &fallback{name: d.model.Name, model: d.model.agent(earlier), logger: d.logger}, nil
 }

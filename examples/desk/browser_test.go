@@ -25,7 +25,7 @@ func TestInABrowser(t *testing.T) {
 		{"stream", streamingAndStopping}, {"failure", failuresShowAMessage}, {"looks", everySizeAndScheme},
 		{"rep", aRepSeesTheirOwnRows}, {"reload", aReloadKeepsViewerAndTheme}, {"paging", historyGoesOn},
 		{"editing", aJudgementGoesWithItsDraft}, {"switching", aTypedDraftOutlastsTheViewer}, {"quotation", aChangedQuotationIsNotVerified},
-		{"chart", theChartRoundsAsTheText}, {"sql", theSQLIsLaidOutInView},
+		{"chart", theChartRoundsAsTheText}, {"sql", theSQLIsLaidOutInView}, {"fallback", aModelThatFailsIsMentioned},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(browser, t) })
 	}

@@ -3,7 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -152,4 +155,26 @@ left join (
 ) on n = 1
 group by region, n
 `))
+}
+
+func aModelThatFailsIsMentioned(browser context.Context, t *testing.T) {
+	hung := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		must(io.ReadAll(r.Body)) // or the server does not notice that its client has gone
+		<-r.Context().Done()
+	})
+	model := scripted("SELECT count(*) AS reps FROM reps", "Noted.")
+	for _, c := range []struct {
+		desk testDesk
+		note string
+	}{
+		{startDeskWithPatience(t, "", hung, 100*time.Millisecond), "failed or fell silent"},
+		{startDesk(t, "", model.Always(readbacktest.Crash)), "failed or fell silent"},
+		{startDesk(t, "", model.Always(readbacktest.InventFigure)), "No draft of the model scripted passed"},
+	} {
+		p := openPage(browser, t, c.desk)
+		p.ask(bySegment)
+		p.sees(".notice", c.note)
+		p.sees("article footer", "From the catalog")
+		p.photograph("fallback")
+	}
 }

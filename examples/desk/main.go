@@ -22,7 +22,10 @@ import (
 	"github.com/readbackgo/readback-go/readback/answerlog"
 )
 
-type options struct{ addr, log, data, catalog, model string }
+type options struct {
+	addr, log, data, catalog, model string
+	patience                        time.Duration
+}
 
 func main() {
 	var o options
@@ -31,8 +34,9 @@ func main() {
 	flag.StringVar(&o.data, "data", "", "SQLite `file` to answer from (default: the sample)")
 	flag.StringVar(&o.catalog, "catalog", "", "catalog `file` that describes -data, and lists its viewers")
 	flag.StringVar(&o.model, "model", "", "`name` of the model (default: $OPENAI_MODEL or $ANTHROPIC_MODEL)")
+	flag.DurationVar(&o.patience, "patience", defaultPatience, "how long the model may be silent before the catalog answers")
 	flag.Parse()
-	if flag.NArg() > 0 {
+	if flag.NArg() > 0 || o.patience <= 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -47,7 +51,7 @@ func main() {
 }
 
 func run(ctx context.Context, o options) error {
-	model, err := modelFrom(os.Getenv, o.model)
+	model, err := modelFrom(os.Getenv, o.model, o.patience)
 	if err != nil {
 		return err
 	}

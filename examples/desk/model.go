@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
@@ -12,8 +13,8 @@ import (
 // A model is the one that answers first. The zero model is none.
 type model provider.Model
 
-func modelFrom(getenv func(string) string, name string) (model, error) {
-	m, err := provider.Open(provider.Config{Model: name, System: "Answer in a few plain sentences, or a short list.", Getenv: getenv})
+func modelFrom(getenv func(string) string, name string, patience time.Duration) (model, error) {
+	m, err := provider.Open(provider.Config{Model: name, System: "Answer in a few plain sentences, or a short list.", Timeout: patience, Getenv: getenv})
 	return model(m), err
 }
 

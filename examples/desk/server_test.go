@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
@@ -35,6 +36,10 @@ type testDesk struct {
 
 // startDesk serves the sample if path is empty, and has no model if provider is nil.
 func startDesk(t *testing.T, path string, provider http.Handler) testDesk {
+	return startDeskWithPatience(t, path, provider, defaultPatience)
+}
+
+func startDeskWithPatience(t *testing.T, path string, provider http.Handler, patience time.Duration) testDesk {
 	data := must(openData(t.Context(), path, ""))
 	t.Cleanup(func() { data.engine.Close() })
 	log := must(answerlog.Open(t.Context(), filepath.Join(t.TempDir(), "answers.db")))
@@ -45,7 +50,7 @@ func startDesk(t *testing.T, path string, provider http.Handler) testDesk {
 		t.Cleanup(server.Close)
 		env = map[string]string{"OPENAI_BASE_URL": server.URL, "OPENAI_MODEL": "scripted"}
 	}
-	m := must(modelFrom(func(name string) string { return env[name] }, ""))
+	m := must(modelFrom(func(name string) string { return env[name] }, "", patience))
 	d := must(newDesk(data, log, m, slog.New(slog.NewTextHandler(t.Output(), nil))))
 	server := httptest.NewServer(loopbackOnly(d.handler()))
 	t.Cleanup(server.Close)
@@ -184,10 +189,10 @@ func TestAModelHearsTheConversationRedacted(t *testing.T) {
 func TestAKeyNeedsAModelsName(t *testing.T) {
 	for _, variable := range []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "ANTHROPIC_API_KEY"} {
 		getenv := func(name string) string { return map[string]string{variable: "http://localhost"}[name] }
-		if _, err := modelFrom(getenv, ""); err == nil {
+		if _, err := modelFrom(getenv, "", defaultPatience); err == nil {
 			t.Errorf("%s alone was accepted", variable)
 		}
-		if m, err := modelFrom(getenv, "named"); err != nil || m.Agent == nil {
+		if m, err := modelFrom(getenv, "named", defaultPatience); err != nil || m.Agent == nil {
 			t.Errorf("%s with a name: %v", variable, err)
 		}
 	}
