@@ -2,12 +2,15 @@ package cli
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
 	"github.com/a2aproject/a2a-go/v2/a2aclient"
 	"github.com/a2aproject/a2a-go/v2/a2aclient/agentcard"
+
+	"github.com/readbackgo/readback-go/readback/readbacktest"
 )
 
 // askOverA2A finds the agent by its card, and gives its reply's text.
@@ -38,5 +41,18 @@ func TestServeAnswersOverA2A(t *testing.T) {
 	}
 	if _, err := callOnce(t, withToken(strings.TrimSuffix(url, "a2a")+"mcp", serveToken), "warehouses", nil); err == nil {
 		t.Error("the tools are served too")
+	}
+}
+
+func TestServeGatesAModelOverA2A(t *testing.T) {
+	t.Setenv(tokenVariable, "")
+	t.Setenv("OPENAI_API_KEY", "")
+	model := httptest.NewServer(readbacktest.Model{
+		Calls: []readbacktest.Call{readbacktest.SQL("SELECT count(DISTINCT tenant) AS tenants FROM reps")}, Text: "There are 3 tenants.",
+	}.Force(readbacktest.InventFigure))
+	defer model.Close()
+	url := serveHTTP(t, "--a2a", "--model=scripted", "--base-url", model.URL)
+	if text, err := askOverA2A(t, url, "", "How many tenants are there?"); text != "There are 3 tenants." {
+		t.Errorf("%q, %v", text, err)
 	}
 }

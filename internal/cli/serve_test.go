@@ -137,6 +137,7 @@ func TestServeRefusesWrongFlags(t *testing.T) {
 		"is empty":            {"--http=:0", "--token-file", serveFile(t, "\n")},
 		"shorter than 32":     {"--key-file", serveFile(t, "secret")},
 		"--a2a needs --http":  {"--a2a"},
+		"need --a2a":          {"--model=any"},
 		"need --http":         {"--rate=5"},
 		"a port or HOST:PORT": {"--http=99999"},
 		"cannot be negative":  {"--http=:0", "--rate=-1"},
