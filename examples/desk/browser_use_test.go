@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 	"time"
 
@@ -177,4 +179,35 @@ func aModelThatFailsIsMentioned(browser context.Context, t *testing.T) {
 		p.sees("article footer", "From the catalog")
 		p.photograph("fallback")
 	}
+}
+
+// The card is given, so that the page is tested with each kind of finding whatever the judge makes of a wording.
+func everyKindOfFindingShows(browser context.Context, t *testing.T) {
+	const card = `{"outcome": "refused", "stamp": "cannot_verify", "checked": true, "assumptions": ["90% is the answer's own proposal."],
+		"html": "<p>West <mark data-finding=0>sold the most</mark>, and East <mark data-finding=1>rose every month</mark> to <mark data-finding=2>$900</mark>. Aim for <mark data-finding=3>90%</mark>.</p>",
+		"findings": [
+			{"text": "sold the most", "kind": "statement", "status": "agree", "receipt": {"from": "", "value": "", "unit": "",
+				"cells": [{"result": "r1", "row": 0, "column": 1}], "sources": [{"result": "r1", "kind": "query", "sql": "SELECT region, won FROM deals"}]}},
+			{"text": "rose every month", "kind": "statement", "status": "untrue", "reason": "it fell in May"},
+			{"text": "$900", "status": "unsound", "reason": "the join repeats each deal"},
+			{"text": "90%", "status": "exempt", "rule": "proposal"}],
+		"rows": {"r1": {"columns": [{"name": "region"}, {"name": "won"}], "rows": [["West", "$1,200"], ["East", "$900"]]}}}`
+	d, mux := startDesk(t, "", nil), http.NewServeMux()
+	mux.Handle("/", d.handler())
+	mux.HandleFunc("/api/check", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, json.RawMessage(card)) })
+	d.Server = httptest.NewServer(mux)
+	t.Cleanup(d.Close)
+
+	p := openPage(browser, t, d)
+	p.click("#to-check")
+	p.click("#judge")
+	p.sees(".verdict", "2 of 3 checks failed")
+	p.sees(".faults li:first-child", "The rows say otherwiseit fell in May")
+	p.sees(".faults li:last-child", "Its query computed it wronglythe join repeats each deal")
+	p.click(".prose .chip.caution")
+	p.sees("#receipt dd", "own proposal")
+	p.click(".prose .chip.words.good")
+	p.sees("#receipt td.cited", "$1,200")
+	p.photograph("findings")
+	p.until(`!/undefined|Exact value/.test($("#receipt").textContent)`)
 }

@@ -15,7 +15,9 @@ type verdict struct {
 	Author      string            `json:"author"`
 	Assumptions []string          `json:"assumptions,omitempty"`
 	Choices     []readback.Choice `json:"choices,omitempty"`
-	Receipts    []receipt         `json:"receipts"`
+	// Checked is false if nothing in the text was traced to data.
+	Checked  bool      `json:"checked"`
+	Receipts []receipt `json:"receipts"`
 }
 
 type receipt struct {
@@ -33,6 +35,7 @@ func messageOf(answer readback.Answer) (*a2a.Message, error) {
 			v.Receipts = append(v.Receipts, receipt{f.Text, f.Receipt})
 		}
 	}
+	v.Checked = len(v.Receipts) > 0
 	encoded, err := json.Marshal(v)
 	text, data := a2a.NewTextPart(answer.Plain()), a2a.NewDataPart(json.RawMessage(encoded))
 	text.MediaType, data.MediaType = textType, dataType

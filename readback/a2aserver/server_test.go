@@ -99,6 +99,7 @@ func (p *peer) RoundTrip(r *http.Request) (*http.Response, error) {
 type reply struct {
 	text, context string
 	Outcome       readback.Outcome
+	Checked       bool
 	Receipts      []struct {
 		Text string
 		readback.Receipt
@@ -125,7 +126,7 @@ func TestTheViewerComesFromAuthentication(t *testing.T) {
 	url := serve(t, readback.Config{}, counter.Answer)
 	for token, want := range map[string]string{"staff": "3", "alder": "1"} {
 		r := connect(t, url, token).ask("", howMany)
-		if r.text != "There are "+want+" tenants." || len(r.Receipts) != 1 {
+		if r.text != "There are "+want+" tenants." || len(r.Receipts) != 1 || !r.Checked {
 			t.Fatalf("%s: %+v", token, r)
 		}
 		if got := r.Receipts[0]; got.Text != want || got.Value != want || !strings.Contains(got.Sources[0].SQL, "count(DISTINCT tenant)") {
@@ -182,7 +183,7 @@ func TestAConversationIsOneViewers(t *testing.T) {
 	if r := connect(t, url, "alder").ask(context, "Again?"); r.Outcome != readback.Refused {
 		t.Errorf("another viewer: %+v", r)
 	}
-	if r := staff.ask("", "Again?"); r.Outcome != readback.Refused {
+	if r := staff.ask("", "Again?"); r.Outcome != readback.Refused || r.Checked {
 		t.Errorf("another context: %+v", r)
 	}
 	if r := staff.ask(context, "Again?"); r.Outcome != readback.Verified || r.context != context {

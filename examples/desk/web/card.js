@@ -61,7 +61,8 @@ function counted(findings) {
 function tally(card) {
   const judged = card.findings.filter((f) => f.status !== "exempt");
   const failed = failing(card).length;
-  if (failed) return `${failed} of ${counted(judged)} failed`;
+  const noun = judged.some((f) => f.kind === "statement") ? "check" : "figure";
+  if (failed) return `${failed} of ${plural(judged.length, noun)} failed`;
   return judged.length > 0 && `${counted(judged)} read back`;
 }
 
