@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/sqlguard/internal/audit"
 	"github.com/readbackgo/readback-go/sqlguard/internal/builtin"
 	"github.com/readbackgo/readback-go/sqlguard/internal/flow"
 	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
@@ -18,7 +19,8 @@ type table struct {
 	columns    []tableColumn // nil if not known
 	index      map[string]int
 	view       bool
-	primaryKey []int // indexes of columns
+	primaryKey []int       // indexes of columns
+	keys       audit.Table // without its columns
 	allowed    bool
 	hasDenied  bool
 	scopes     map[string]*rowScope // by kind of viewer
@@ -26,6 +28,7 @@ type table struct {
 
 type tableColumn struct {
 	name, key string
+	declared  string // its type, as the engine spells it
 	typ       flow.Type
 	family    family
 	fields    []string
@@ -57,13 +60,14 @@ func (g *Guard) addSchema(schema []Table) {
 			key := syntax.Key(g.dialect, column.Name)
 			isKey := func(columns []string) bool { return len(columns) == 1 && columns[0] == column.Name }
 			t.columns, t.index[key] = append(t.columns, tableColumn{
-				name: column.Name, key: key, typ: typeNamed(column.Type), family: familyOf(g.dialect, column), fields: slices.Clone(column.Fields),
+				name: column.Name, key: key, declared: column.Type, typ: typeNamed(column.Type), family: familyOf(g.dialect, column), fields: slices.Clone(column.Fields),
 				unique: isKey(described.PrimaryKey) || slices.ContainsFunc(described.UniqueKeys, isKey),
 			}), i
 			if slices.Contains(described.PrimaryKey, column.Name) {
 				t.primaryKey = append(t.primaryKey, i)
 			}
 		}
+		t.keys = g.keysOf(t, described)
 	}
 }
 

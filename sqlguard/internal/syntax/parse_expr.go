@@ -26,12 +26,14 @@ func (p *Parser) exprAbove(floor level) *Expr {
 	p.enter()
 	start := p.tok.Start
 	var e *Expr
+	start := p.tok.Start
 	if p.after(1).Key == "." && p.atName() { // no keyword is so followed
 		e = p.columnOrCall()
 	} else {
 		e = p.prefixed()
 	}
 	for {
+		e.Span = Span{start, p.end()}
 		l := infixLevel(p.dialect, p.tok.Key)
 		if l <= floor || !p.atOperator() {
 			p.leave()

@@ -35,6 +35,7 @@ func (p *Parser) subquery() *Query {
 func (p *Parser) query() *Query {
 	p.enter()
 	q := p.queries.New()
+	q.Start = p.tok.Start
 	if p.accept("with") {
 		q.Recursive = p.accept("recursive")
 		for more := true; more; more = p.accept(",") {
@@ -54,6 +55,7 @@ func (p *Parser) query() *Query {
 	if p.tok.Kind == WordToken {
 		p.limits(q)
 	}
+	q.End = p.end()
 	p.leave()
 	return q
 }
@@ -77,6 +79,7 @@ func (p *Parser) cte() *CTE {
 		p.expect("using")
 		c.Added = append(c.Added, mark, p.name())
 	}
+	c.Span = Span{c.Name.Start, p.end()}
 	return c
 }
 
@@ -136,7 +139,7 @@ func (p *Parser) selectCore() *Select {
 	s := p.selects.New()
 	start := p.tok.Start
 	if p.accept("from") {
-		s.From = p.fromList()
+		p.fromClause(s)
 	}
 	if p.accept("select") {
 		p.selectList(s)
@@ -144,7 +147,7 @@ func (p *Parser) selectCore() *Select {
 		s.Items = []Item{{Span: Span{start, start}, Star: &Star{}}}
 	}
 	if s.From == nil && p.accept("from") && !p.acceptIn(MySQL, "dual") {
-		s.From = p.fromList()
+		p.fromClause(s)
 	}
 	s.Where = p.clause("where")
 	if p.acceptAll("group", "by") {
@@ -159,7 +162,14 @@ func (p *Parser) selectCore() *Select {
 			p.sample()
 		}
 	}
+	s.Span = Span{start, p.end()}
 	return s
+}
+
+func (p *Parser) fromClause(s *Select) {
+	start := p.tok.Start
+	s.From = p.fromList()
+	s.FromList = Span{start, p.end()}
 }
 
 func (p *Parser) clause(keyword string) *Expr {

@@ -26,6 +26,7 @@ type Statement struct {
 
 // A Query is one or more terms joined by set operators.
 type Query struct {
+	Span
 	With          []*CTE
 	Recursive     bool
 	Terms         []*Term
@@ -35,6 +36,7 @@ type Query struct {
 
 // A CTE is one entry of WITH.
 type CTE struct {
+	Span
 	Name    Name
 	Columns []Name
 	Query   *Query
@@ -53,6 +55,8 @@ type Term struct {
 
 // A Select is one SELECT, without what may follow a set operation.
 type Select struct {
+	Span
+	FromList               Span
 	Distinct               bool
 	Items                  []Item
 	From                   []*From
@@ -157,6 +161,7 @@ const (
 
 // An Expr is an expression.
 type Expr struct {
+	Span // with any parentheses around it; zero for a part that cannot stand alone
 	Kind Kind
 	Not  bool
 	// Strict marks a Compare that is NULL where Args[0] is: unlike IS, <=> or ALL.

@@ -1,0 +1,233 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/readbackgo/readback-go/sqlguard/internal/builtin"
+	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
+)
+
+func isWindow(call *syntax.Expr) bool { return call.Clauses != nil && call.Clauses.Over.End > 0 }
+
+// overRows walks an aggregate or a window function.
+func (s site) overRows(e *syntax.Expr, class builtin.Class) *value {
+	var clauses syntax.Clauses
+	if e.Clauses != nil {
+		clauses = *e.Clauses
+	}
+	if s.aggregate = e; !isWindow(e) {
+		s.aggregates = append(s.aggregates, e)
+	}
+	args := e.Args
+	if clauses.Within != nil {
+		args = []*syntax.Expr{clauses.Within[0].Expr}
+	}
+	v := merge(s.exprs(args)...)
+	if clauses.Filter != nil {
+		v.choosesBy(s.condition(clauses.Filter))
+	}
+	for _, key := range s.exprs(clauses.Others) {
+		v.aggregated = v.aggregated || key.aggregated
+	}
+	var arg *syntax.Expr
+	if len(args) > 0 {
+		arg = args[0]
+		v = v.with(s.doubtQuoted(s.values[arg])...)
+	}
+	if !v.aggregated {
+		v = v.with(s.doubtAggregate(class, arg, clauses.Distinct)...)
+	}
+	v.data, v.typ = true, s.aggregateType(class, arg)
+	if isWindow(e) {
+		v.nested = true
+		masked(v.doubts)
+		return v
+	}
+	v.aggregated = true
+	switch {
+	case class == builtin.Mean && arg != nil:
+		v.statistic, v.weight = mean, func(p *probe) string { return "count(" + p.text(arg) + ")" }
+	case class == builtin.Count && clauses.Distinct && arg != nil:
+		v.statistic, v.distinct = distinctCount, &s
+	case class == builtin.Count:
+		v.statistic = rowCount
+	}
+	return v
+}
+
+func (s site) aggregateType(class builtin.Class, arg *syntax.Expr) dataType {
+	switch class {
+	case builtin.Count, builtin.Distinct, builtin.CountIf, builtin.Rank:
+		return integer
+	case builtin.Mean, builtin.Deviation, builtin.Statistic, builtin.Share:
+		return fraction
+	case builtin.Sum, builtin.Extreme, builtin.Shift:
+		if t := resultTypes[functionName(s.aggregate)]; t != unknownType || arg == nil {
+			return t
+		}
+		return s.values[arg].typ
+	}
+	return unknownType
+}
+
+// doubtAggregate suspects the site's aggregate. Arg is nil for count(*).
+func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct bool) []*doubt {
+	name := functionName(s.aggregate)
+	isMedian := name == "median" || strings.Contains(name, "percentile") || strings.Contains(name, "quantile")
+	switch {
+	case class == builtin.Count && distinct:
+		return s.doubtCountedZeros(arg)
+	case class == builtin.Count:
+		return union(s.doubtCountedZeros(arg), s.doubtCount(arg))
+	case arg == nil:
+		return nil
+	case class == builtin.Deviation || isMedian:
+		return s.doubtFanOut(class, arg)
+	case class == builtin.Extreme:
+		return s.doubtTextExtreme(arg)
+	case class != builtin.Sum && class != builtin.Mean:
+		return nil
+	}
+	doubts := union(s.doubtText(arg, class == builtin.Mean), s.doubtTimeSum(arg))
+	switch {
+	case distinct:
+		return union(doubts, s.doubtDistinctValues(arg))
+	case class == builtin.Mean:
+		doubts = slices.Concat(doubts, s.doubtMeanOfMeans(arg), s.doubtAveragedZeros(arg))
+	default:
+		doubts = union(doubts, s.doubtAddedUp(arg))
+	}
+	return union(doubts, s.doubtFanOut(class, arg))
+}
+
+// weightsDiffer writes a test that a group's means or rates differ, and stand for unequal amounts.
+func (s site) weightsDiffer(p *probe, arg *syntax.Expr) string {
+	v := p.text(arg)
+	weight := "CASE WHEN " + v + " IS NOT NULL THEN " + s.values[arg].weight(p) + " END"
+	return fmt.Sprintf("min(%[1]s) < max(%[1]s) AND min(%[2]s) < max(%[2]s)", weight, v)
+}
+
+func (s site) doubtMeanOfMeans(arg *syntax.Expr) []*doubt {
+	v := s.values[arg]
+	if v.weight == nil || isWindow(s.aggregate) {
+		return nil
+	}
+	d := newDoubt(MeanOfMeans, s.shown(s.aggregate)+" is a mean of rates, which gives a small one the weight of a large one",
+		"For the rate of the whole, divide the sum of the numerators by the sum of the denominators. Otherwise call it the average of the rates.")
+	if v.statistic == mean {
+		d.Message = s.shown(s.aggregate) + " is a mean of means, which gives a small group the weight of a large one"
+		d.Remedy = "For the mean of the whole, average the rows themselves. Otherwise call it the average of the groups' averages."
+	}
+	d.harmed = func() (bool, error) { return s.anyGroup(func(p *probe) string { return s.weightsDiffer(p, arg) }) }
+	return []*doubt{d}
+}
+
+// doubtAddedUp suspects a sum of means, of groups' rates or of distinct counts.
+func (s site) doubtAddedUp(arg *syntax.Expr) []*doubt {
+	v := s.values[arg]
+	d := newDoubt(AddedUp, s.shown(s.aggregate)+" adds up means or rates, which gives neither the total nor the mean of the whole",
+		"Compute it once, over all the rows.")
+	several := func(p *probe) string { return "count(" + p.text(arg) + ") > 1" }
+	switch {
+	case isWindow(s.aggregate):
+		return nil
+	case v.statistic == mean:
+		d.harmed = func() (bool, error) { return s.anyGroup(several) }
+	case v.statistic == groupRate: // shares of one whole do add up
+		d.harmed = func() (bool, error) { return s.anyGroup(func(p *probe) string { return s.weightsDiffer(p, arg) }) }
+	case v.statistic == distinctCount:
+		d.Message = fmt.Sprintf("%s adds up %s, so it counts again whatever is in several groups", s.shown(s.aggregate), s.shown(v.distinct.aggregate))
+		d.Remedy = "Take the distinct count once, over all the rows."
+		d.harmed = func() (bool, error) {
+			if shared, err := v.distinct.sharedByGroups(s.groups); !shared {
+				return false, err
+			}
+			return s.anyGroup(several)
+		}
+	default:
+		return nil
+	}
+	return []*doubt{d}
+}
+
+// sharedByGroups reports whether a value of the site's distinct count is in
+// several of its groups, other than those that an outer query keeps apart.
+func (s site) sharedByGroups(outerGroups []term) (bool, error) {
+	var kept []term
+	for _, outer := range outerGroups {
+		for _, c := range outer.reads {
+			if c.item.innerFrame() == s.frame && c.inner.value != nil && !c.inner.aggregated {
+				kept = append(kept, c.inner)
+			}
+		}
+	}
+	arg := s.aggregate.Args[0]
+	kept = append(kept, term{value: s.values[arg], expr: arg})
+	if s.isUniqueBy(kept) {
+		return false, nil
+	}
+	p := s.newProbe()
+	var list, names []string
+	for _, expr := range p.terms(slices.Concat(kept, s.groups)) {
+		names = append(names, p.newName())
+		list = append(list, expr+" AS "+names[len(names)-1])
+	}
+	pairs := "SELECT DISTINCT " + strings.Join(list, ", ") + p.rows(p.text(arg)+" IS NOT NULL")
+	return p.exists("SELECT count(*) AS " + p.newName() + " FROM (" + pairs + ") AS " + Marker + "pairs" + groupedBy(names[:len(kept)]) + " HAVING count(*) > 1")
+}
+
+// doubtDistinctValues suspects sum(DISTINCT x), which drops rows that merely have equal values.
+func (s site) doubtDistinctValues(arg *syntax.Expr) []*doubt {
+	if s.itemsOf(s.values[arg].measures) == nil {
+		return nil
+	}
+	d := newDoubt(DistinctValues, s.shown(s.aggregate)+" takes only one of the rows that happen to have the same value",
+		"Leave out DISTINCT. If a join repeats rows, aggregate before joining.")
+	d.harmed = func() (bool, error) {
+		g := s.grainOf(s.values[arg].measures, nil, false)
+		return s.anyGroupOfRows(g, arg, "count(nullif(v, 0)) > count(DISTINCT nullif(v, 0))")
+	}
+	return []*doubt{d}
+}
+
+// doubtCountedZeros suspects a count of a condition, which is no less a value when it is false.
+func (s site) doubtCountedZeros(arg *syntax.Expr) []*doubt {
+	if arg == nil {
+		return nil
+	}
+	var failed string
+	switch branches := branchesOf(arg); {
+	case len(branches) > 1 && slices.ContainsFunc(branches, s.isZero):
+		failed = " = 0"
+	case arg.Kind == syntax.Compare || arg.Kind == syntax.Logic:
+		failed = " = false"
+	default:
+		return nil
+	}
+	d := newDoubt(CountedZeros, s.shown(s.aggregate)+" also counts the rows that fail its condition, since it skips only NULL",
+		"Write count(CASE WHEN … THEN 1 END), with no ELSE.")
+	d.presumed = true
+	d.harmed = func() (bool, error) { return s.anyRow(func(p *probe) string { return p.text(arg) + failed }) }
+	return []*doubt{d}
+}
+
+// doubtAveragedZeros suspects avg(CASE WHEN stage = 'won' THEN amount ELSE 0 END). It leaves alone
+// a share, whose THEN is a constant, and a CASE that tests its own value or tests for NULL.
+func (s site) doubtAveragedZeros(arg *syntax.Expr) []*doubt {
+	branches := branchesOf(arg)
+	if len(branches) != 2 || !s.isZero(branches[1]) || arg.Operand != nil {
+		return nil
+	}
+	when, then := arg.Args[0], s.values[branches[0]]
+	picksKind := when.Kind == syntax.Compare && slices.Contains([]string{"=", "in", "like"}, when.Text) && !s.isZero(when.Args[len(when.Args)-1])
+	testsOwn := slices.ContainsFunc(s.values[when].reads, func(c *column) bool { return slices.Contains(then.reads, c) })
+	if len(then.measures) == 0 || !picksKind || testsOwn {
+		return nil
+	}
+	d := newDoubt(CountedZeros, s.shown(s.aggregate)+" averages in a 0 for each row that fails its condition",
+		"Leave out ELSE 0. For an amount per row of all kinds, divide a sum by count(*).")
+	d.harmed = func() (bool, error) { return s.anyRow(func(p *probe) string { return oneIf(p.text(when)) + " = 0" }) }
+	return []*doubt{d}
+}

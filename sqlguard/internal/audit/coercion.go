@@ -1,0 +1,138 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// SQLite and MySQL read text as the number that it starts with, or as 0. The other engines refuse.
+const lenient = syntax.SQLite | syntax.MySQL
+
+// A textPattern is the same test of text, as SQLite's GLOB and as MySQL's REGEXP.
+type textPattern struct{ glob, regexp string }
+
+var (
+	anyDigit = textPattern{"*[0-9]*", "[0-9]"}
+	isoDate  = textPattern{"[0-9][0-9][0-9][0-9]-[0-9][0-9]*", "^[0-9]{4}-[0-9]{2}"}
+	// These have digits after the point where reading stops: $5, 1,200 or 1 200.
+	lostDigits   = textPattern{"*[^0-9.eE+ -]*[0-9]*", "[^0-9.eE+ -].*[0-9]"}
+	spacedDigits = textPattern{"*[0-9] [0-9]*", "[0-9] [0-9]"}
+)
+
+func (p *probe) matches(e *syntax.Expr, pattern textPattern) string {
+	if p.Dialect == syntax.SQLite {
+		return "(" + p.text(e) + " GLOB '" + pattern.glob + "')"
+	}
+	return "(" + p.text(e) + " REGEXP '" + pattern.regexp + "')"
+}
+
+// doubtText suspects text where a number is needed. Text with no digit reads as 0, which changes only a mean.
+func (s site) doubtText(e *syntax.Expr, averaged bool) []*doubt {
+	v := s.values[e]
+	isUntypedSum := v.typ == untyped && s.aggregate != nil && slices.Contains(s.aggregate.Args, e)
+	if !s.Dialect.In(lenient) || !v.data || v.typ != text && !isUntypedSum || isDatePart(e) {
+		return nil
+	}
+	d := newDoubt(TextAsNumber, s.shown(e)+" is text, and some of it is read as another number: '1,200' as 1, and '$5' or 'n/a' as 0",
+		"Remove separators and symbols with replace(), and leave out what is no number.")
+	d.harmed = func() (bool, error) {
+		return s.anyRow(func(p *probe) string {
+			test := fmt.Sprintf("(%s OR %s) AND NOT %s", p.matches(e, lostDigits), p.matches(e, spacedDigits), p.matches(e, isoDate))
+			if averaged {
+				test += " OR NOT " + p.matches(e, anyDigit)
+			}
+			return "(" + test + ")"
+		})
+	}
+	return []*doubt{d}
+}
+
+func isDatePart(e *syntax.Expr) bool {
+	return e.Kind == syntax.Call && (functionName(e) == "strftime" || functionName(e) == "date_format")
+}
+
+// isStoredText reports whether a value is a column of text, in an engine that also reads that as numbers.
+func (s site) isStoredText(v *value) bool {
+	return s.Dialect.In(lenient) && v.column != nil && v.typ == text
+}
+
+// doubtTextExtreme suspects the min or max of numbers that are stored as text, by which '9' exceeds '10'.
+func (s site) doubtTextExtreme(arg *syntax.Expr) []*doubt {
+	if !s.isStoredText(s.values[arg]) || isWindow(s.aggregate) {
+		return nil
+	}
+	d := newDoubt(TextAsNumber, s.shown(s.aggregate)+" compares numbers as text, by which '9' exceeds '10'", "Cast the column to a number first.")
+	d.intended = func() bool {
+		return !s.anyCell(d.Columns, func(c units.Cell) bool {
+			_, err := units.Parse(c.String())
+			return c.Kind() == units.Text && err == nil
+		})
+	}
+	d.harmed = func() (bool, error) {
+		return s.anyGroup(func(p *probe) string {
+			return fmt.Sprintf("%[1]s(%[2]s) + 0 <> %[1]s(%[2]s + 0)", functionName(s.aggregate), p.text(arg))
+		})
+	}
+	return []*doubt{d}
+}
+
+// doubtTextOrder suspects amount > 100 on a column of text, which SQLite compares as text.
+func (s site) doubtTextOrder(e *syntax.Expr) []*doubt {
+	isOrder := slices.Contains([]string{"<", "<=", ">", ">="}, e.Text) && len(e.Args) == 2
+	if s.Dialect != syntax.SQLite || !isOrder || !s.isStoredText(s.values[e.Args[0]]) || e.Args[1].Kind != syntax.Number {
+		return nil
+	}
+	d := newDoubt(TextAsNumber, s.shown(e)+" compares numbers as text, by which '9' exceeds '10'", "Cast the column to a number first.")
+	d.harmed = func() (bool, error) {
+		return s.anyRow(func(p *probe) string {
+			return fmt.Sprintf("%s <> (%s + 0 %s %s) AND NOT %s", p.text(e), p.text(e.Args[0]), e.Text, p.text(e.Args[1]), p.matches(e.Args[0], isoDate))
+		})
+	}
+	return []*doubt{d}
+}
+
+// doubtTimeDifference suspects one date minus another. MySQL subtracts their digits, and SQLite their years.
+func (s site) doubtTimeDifference(e *syntax.Expr) []*doubt {
+	later, earlier := e.Args[0], e.Args[1]
+	a, b := s.values[later], s.values[earlier]
+	if e.Text != "-" || a.typ < text || b.typ < text {
+		return nil
+	}
+	var d *doubt
+	var test func(p *probe) string
+	switch {
+	case s.Dialect == syntax.MySQL && a.typ.isTime() && b.typ.isTime():
+		d = newDoubt(TimeArithmetic, s.shown(e)+" subtracts digits: 5 February less 5 January is 100", "Use datediff() or timestampdiff().")
+		right := "time_to_sec(timediff(%s, %s))"
+		if a.typ == date || b.typ == date {
+			right = "datediff(%s, %s)"
+		}
+		d.presumed = true
+		test = func(p *probe) string { return p.text(e) + " <> " + fmt.Sprintf(right, p.text(later), p.text(earlier)) }
+	case s.Dialect == syntax.SQLite && a.data && b.data && !isDatePart(later):
+		d = newDoubt(TimeArithmetic, s.shown(e)+" subtracts only the years that the dates start with", "Subtract their julianday() values.")
+		test = func(p *probe) string {
+			return p.matches(later, isoDate) + " AND " + p.text(later) + " <> " + p.text(earlier)
+		}
+	default:
+		return nil
+	}
+	d.harmed = func() (bool, error) { return s.anyRow(test) }
+	return []*doubt{d}
+}
+
+// doubtTimeSum suspects MySQL's sum or mean of times, which takes 01:30:00 for 13000.
+func (s site) doubtTimeSum(arg *syntax.Expr) []*doubt {
+	if s.Dialect != syntax.MySQL || !s.values[arg].typ.isTime() {
+		return nil
+	}
+	d := newDoubt(TimeArithmetic, s.shown(s.aggregate)+" adds up digits: it takes 01:30:00 for 13000", "Convert with time_to_sec() or unix_timestamp() first.")
+	d.presumed = true
+	d.harmed = func() (bool, error) {
+		return s.anyRow(func(p *probe) string { return p.text(arg) + " + 0 <> time_to_sec(" + p.text(arg) + ")" })
+	}
+	return []*doubt{d}
+}

@@ -1,0 +1,99 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
+)
+
+// conversionWords name a divisor that changes a value's unit, and makes no rate of it.
+var conversionWords = strings.Fields("rate fx exchange factor scale index deflator per")
+
+// quotient completes the value of a / b.
+func (s site) quotient(e *syntax.Expr, v *value) *value {
+	left, right := s.values[e.Args[0]], s.values[e.Args[1]]
+	converts := slices.ContainsFunc(right.measures, func(c *column) bool { return hasWord(c.name, conversionWords) })
+	if left.data && right.data && !converts {
+		v.statistic, v.weight = rowRate, func(p *probe) string { return p.text(e.Args[1]) }
+		if v.aggregated {
+			v.statistic = groupRate
+		}
+	}
+	if right.statistic == rowCount { // sum(daily_users) / count(*) is their mean
+		v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != AddedUp })
+	}
+	switch {
+	case s.Dialect.In(syntax.MySQL | syntax.DuckDB):
+		v.typ = fraction
+	case v.typ == integer, s.Dialect == syntax.SQLite && v.typ != fraction:
+		return v.with(s.doubtDivision(e))
+	}
+	return v
+}
+
+func (s site) doubtDivision(e *syntax.Expr) *doubt {
+	d := newDoubt(IntegerDivision, s.shown(e)+" divides whole numbers, and so drops the fraction: 7/2 is 3",
+		"Multiply by 1.0 before dividing, or write floor() if that is meant.")
+	if s.Dialect == syntax.Trino { // where 1.0 is a decimal of one place
+		d.Remedy = "Cast to DOUBLE before dividing, or write floor() if that is meant."
+	}
+	d.intended = func() bool { return s.isBucket(e) }
+	compare := func(test func(whole, exact string) string) (bool, error) {
+		return s.anyRow(func(p *probe) string {
+			dividend, divisor := p.text(e.Args[0]), " / nullif("+p.text(e.Args[1])+", 0)"
+			return test(dividend+divisor, dividend+" * 1e0"+divisor)
+		})
+	}
+	d.harmed = func() (bool, error) {
+		harmed, err := compare(differ)
+		if harmed && s.top != nil && s.top.Expr == e && s.frame == s.result.frame {
+			far, err := compare(func(whole, exact string) string {
+				return "abs(" + exact + " - " + whole + ") >= 0.5 OR " + whole + " = 0 AND " + exact + " <> 0"
+			})
+			d.Rounded = err == nil && !far
+		}
+		return harmed, err
+	}
+	return d
+}
+
+var calendarWords = strings.Fields("year yr month mo quarter week date age")
+
+// isBucket reports whether a division is meant to give a whole number.
+func (s site) isBucket(e *syntax.Expr) bool {
+	dividend, divisor := s.values[e.Args[0]], s.values[e.Args[1]]
+	spelling := s.spelling(e)
+	switch {
+	case slices.ContainsFunc(s.buckets, func(b string) bool { return strings.Contains(b, spelling) }):
+		return true
+	case divisor.data:
+		return false
+	case slices.ContainsFunc(dividend.reads, func(c *column) bool { return slices.Contains(s.remainders, c) }):
+		return true // minutes, and the seconds that are left
+	case e.Args[0].Kind == syntax.Infix && strings.Contains("+-", e.Args[0].Text) && !s.values[e.Args[0].Args[1]].data:
+		return true // (month + 2) / 3
+	case dividend.aggregated || len(dividend.reads) != 1:
+		return false
+	}
+	c := dividend.reads[0]
+	return c.typ >= text || hasWord(c.name, calendarWords)
+}
+
+// intendRounding recognizes year / 10 * 10.
+func (s site) intendRounding(product *syntax.Expr) {
+	for i, e := range product.Args {
+		if e.Kind == syntax.Infix && e.Text == "/" && s.spelling(e.Args[1]) == s.spelling(product.Args[1-i]) {
+			intendDivisions(s.values[e].doubts)
+		}
+	}
+}
+
+// intendDivisions notes that a value is meant to be whole.
+func intendDivisions(doubts []*doubt) {
+	for _, d := range doubts {
+		if d.Pattern == IntegerDivision {
+			d.intended = func() bool { return true }
+		}
+	}
+}
