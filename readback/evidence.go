@@ -164,6 +164,7 @@ func (t *Turn) hostEntry(recipe Recipe, spec hostSpec, read reading, fetch refet
 	} else {
 		e.ran, e.Warnings = t.statementOf(recipe.SQL, recipe.Args), query.Warnings()
 		t.analyze(e, recipe.SQL, query, meanings)
+		t.auditUnaided(e, query)
 	}
 	t.redactByMeaning(e)
 	if spec.Quoted {

@@ -137,6 +137,8 @@ type Source struct {
 	Columns  []Column `json:"columns,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Cut      bool     `json:"cut,omitempty"`
+	// Checks say which faults of SQL the statement was suspected of, and how each was settled.
+	Checks []string `json:"checks,omitempty"`
 	// Digest identifies the columns and rows of the first read, whatever their order
 	// and the noise in a float's last digits. Its form, "rows-v1", never changes.
 	Digest string `json:"digest"`

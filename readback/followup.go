@@ -2,6 +2,7 @@ package readback
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 const maxCarried = 32
 
 // follow takes over the marks, the conversation and the latest results of an earlier turn.
-func (t *Turn) follow(earlier *Turn) error {
+func (t *Turn) follow(ctx context.Context, earlier *Turn) error {
 	if !earlier.begun() {
 		return errNoTurn
 	}
@@ -31,7 +32,7 @@ func (t *Turn) follow(earlier *Turn) error {
 		s := e.saved()
 		s.Carried, s.Dropped = true, s.Dropped || i < len(entries)-maxCarried
 		s.Assumed = slices.Concat(s.Assumed, e.constantsAmong(asked))
-		t.add(t.restore(s, e.fetch))
+		t.add(t.restore(ctx, s, e.fetch))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package readback
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,7 +78,7 @@ func sourceNote(s Source, escape func(string) string) string {
 	} else if !s.AsOf.IsZero() {
 		note += ", read once, as of " + s.AsOf.Format(time.RFC3339)
 	}
-	for _, warning := range s.Warnings {
+	for _, warning := range slices.Concat(s.Warnings, s.Checks) {
 		note += ". " + escape(strings.TrimSuffix(warning, "."))
 	}
 	return note

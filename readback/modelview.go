@@ -64,7 +64,7 @@ func (e *entry) forModel() modelResult {
 
 // notes tell a model what it must know before it cites the rows.
 func (e *entry) notes(shown int) []string {
-	notes := appendNew(nil, e.Warnings...)
+	notes := appendNew(e.faultNotes(), e.Warnings...)
 	if shown < len(e.judged.Rows) {
 		notes = append(notes, fmt.Sprintf("Only the first %d of %d rows fit here.", shown, len(e.judged.Rows)))
 	}

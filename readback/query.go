@@ -72,6 +72,7 @@ func (t *Turn) execute(ctx context.Context, w *semantic.Warehouse, recipe Recipe
 			return nil, err
 		}
 	}
+	auditCtx := ctx // its queries are no part of this step
 	ctx, step := t.start(ctx, queryEvent(w, false))
 	p, err := t.plan(w, recipe, measure)
 	var approval ruling
@@ -92,6 +93,7 @@ func (t *Turn) execute(ctx context.Context, w *semantic.Warehouse, recipe Recipe
 	}
 	e := t.entryOf(p, recipe, result, time.Now())
 	e.approval = approval
+	t.audit(auditCtx, e, p, nil)
 	return e, nil
 }
 

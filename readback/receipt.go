@@ -87,7 +87,7 @@ func (e *entry) source() Source {
 		Result: e.ID, Kind: e.recipe.Kind, Title: e.Title, Warehouse: e.recipe.Warehouse,
 		SQL: e.ran.sql, Args: slices.Clone(e.ran.args), Scope: slices.Clone(e.ran.scope),
 		Warnings: slices.Clone(e.Warnings), Cut: e.Cut, Digest: e.digest(), AsOf: e.read.at,
-		Approval: e.approval.forReceipt(),
+		Approval: e.approval.forReceipt(), Checks: slices.Clone(e.soundness.Checks),
 	}
 }
 

@@ -68,9 +68,10 @@ type entry struct {
 	// engine is what the engine said beside the rows, for a saved turn.
 	engine sqlguard.Result
 	// host and fetch are set for the host's own evidence, and measure for a measure's.
-	fetch   refetch
-	host    *hostSpec
-	measure *boundMeasure
+	fetch     refetch
+	host      *hostSpec
+	measure   *boundMeasure
+	soundness soundness
 	// carried marks a result of an earlier turn, and dropped one too old to keep.
 	carried, dropped bool
 	// changed marks a replay whose rows are not those of its recipe.

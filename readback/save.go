@@ -44,6 +44,8 @@ type savedResult struct {
 	Warnings []string       `json:"warnings,omitempty"`
 	Scope    []string       `json:"scope,omitempty"`
 	Approval ruling         `json:"approval,omitzero"`
+	// Audit is kept because it is of the data as it was then.
+	Audit *sqlguard.Audit `json:"audit,omitempty"`
 	// Assumed are the constants that an earlier question gave.
 	Assumed []units.Value `json:"assumed,omitempty"`
 }
@@ -78,7 +80,7 @@ func (e *entry) saved() savedResult {
 	s := savedResult{
 		Dropped: e.dropped, Carried: e.carried, Changed: e.changed, Recipe: e.recipe, Host: e.host, Measure: e.measure,
 		Rows: e.read.rows, Cut: e.read.cut, At: e.read.at, Warnings: e.engine.Warnings, Scope: e.engine.Scope,
-		Assumed: e.judged.Assumed, Approval: e.approval,
+		Assumed: e.judged.Assumed, Approval: e.approval, Audit: e.soundness.saved(),
 	}
 	for i, name := range e.read.columns {
 		s.Columns = append(s.Columns, Column{Name: name})
@@ -121,7 +123,7 @@ func (g *Gate) Resume(ctx context.Context, req Request, saved []byte) (*Turn, er
 	t.question, t.stated, t.choices, t.members, t.calls = s.Question, s.Stated, s.Choices, s.Members, s.Calls
 	t.rulings = s.Rulings
 	for _, result := range s.Results {
-		t.add(t.restore(result, nil))
+		t.add(t.restore(ctx, result, nil))
 	}
 	t.memory.Store(s.Conversation)
 	if req.Question == "" {
@@ -133,8 +135,8 @@ func (g *Gate) Resume(ctx context.Context, req Request, saved []byte) (*Turn, er
 
 // restore makes an entry for this turn, from a result of another. One that this
 // turn could not have gathered keeps only its id.
-func (t *Turn) restore(s savedResult, fetch refetch) *entry {
-	e, err := t.rebuild(s, fetch)
+func (t *Turn) restore(ctx context.Context, s savedResult, fetch refetch) *entry {
+	e, err := t.rebuild(ctx, s, fetch)
 	if err != nil {
 		e = t.newEntry(Recipe{}, reading{})
 		e.dropped, e.carried = true, true
@@ -149,7 +151,7 @@ func missingFrom(have, want []units.Value) []units.Value {
 	return slices.DeleteFunc(slices.Clone(want), func(v units.Value) bool { return slices.ContainsFunc(have, v.Equal) })
 }
 
-func (t *Turn) rebuild(s savedResult, fetch refetch) (*entry, error) {
+func (t *Turn) rebuild(ctx context.Context, s savedResult, fetch refetch) (*entry, error) {
 	in, err := t.In(s.Recipe.Warehouse)
 	if err != nil || s.Dropped {
 		return nil, ErrNotFound
@@ -178,5 +180,7 @@ func (t *Turn) rebuild(s savedResult, fetch refetch) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.entryOf(p, s.Recipe, result, s.At), nil
+	e := in.entryOf(p, s.Recipe, result, s.At)
+	in.audit(ctx, e, p, s.Audit)
+	return e, nil
 }

@@ -105,7 +105,7 @@ func (g *Gate) Begin(ctx context.Context, req Request) (*Turn, error) {
 		return nil, err
 	}
 	if req.Earlier != nil {
-		if err := t.follow(req.Earlier); err != nil {
+		if err := t.follow(ctx, req.Earlier); err != nil {
 			return nil, err
 		}
 	}

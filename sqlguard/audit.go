@@ -46,7 +46,7 @@ const (
 //
 // Keys and the result decide what they can. For the rest it runs up to 24 queries
 // on e, within 30 seconds, each through q's guard and for q's viewer. A check
-// that they do not finish is a fault, with the code "unfinished". If e is nil it
+// that they cannot finish is a fault, with the code "unfinished". If e is nil it
 // runs none, and reports only what is wrong on nearly any data.
 func (q Query) Audit(ctx context.Context, e Engine, result Result) Audit {
 	written := q.lineage.retrace
@@ -98,10 +98,12 @@ func (r *retrace) prober(ctx context.Context, e Engine) func(string, []units.Cel
 		case err != nil && (errors.Is(err, ErrUnavailable) || ctx.Err() != nil):
 			left = 0 // the next would wait as long
 			return nil, audit.ErrUnfinished
-		case err == nil && (len(result.Columns) == 0 || !strings.HasPrefix(result.Columns[0].Name, audit.Marker)):
-			return nil, errors.New("the engine answered another query")
+		case err != nil:
+			return nil, err
+		case len(result.Columns) == 0 || !strings.HasPrefix(result.Columns[0].Name, audit.Marker):
+			return nil, audit.ErrNoProbe // a stub, which gives the same rows for any query
 		}
-		return result.Rows, err
+		return result.Rows, nil
 	}
 }
 
@@ -152,8 +154,8 @@ func auditOf(findings []audit.Finding) (a Audit) {
 			a.Faults = append(a.Faults, Fault{f.Code, f.Columns, f.Message, f.Remedy, f.Pattern == audit.MeanOfMeans, f.Rounded})
 		case audit.Unfinished:
 			a.Faults = append(a.Faults, Fault{
-				Code: "unfinished", Columns: f.Columns, Message: "the check for " + f.Topic + " did not finish",
-				Remedy: "Run the statement again, on fewer rows or in smaller parts.",
+				Code: "unfinished", Columns: f.Columns, Message: "the check for " + f.Topic + " could not be finished",
+				Remedy: "Run the statement again, on fewer rows or in simpler parts.",
 			})
 		default:
 			if line := fmt.Sprintf(outcomeLines[f.Outcome], f.Topic); !slices.Contains(a.Checks, line) {

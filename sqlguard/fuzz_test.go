@@ -44,6 +44,7 @@ func FuzzCheck(f *testing.F) {
 				_, _ = o.Unit(unitOfColumn)
 				formula(o.Calculation())
 			}
+			q.Audit(t.Context(), agreeable{}, sqlguard.Result{Columns: make([]sqlguard.Column, len(q.Outputs()))})
 			if _, err := plain.Check(q.SQL()); err != nil && codeOf(err) != "too_deep" {
 				t.Fatalf("%s accepted, but not as it runs: %s: %v", q.Dialect(), q.SQL(), err)
 			}

@@ -148,6 +148,9 @@ func (v reportView) source(s readback.Source) []string {
 	for _, scope := range s.Scope {
 		note(terminal.Dim, "scope: "+scope)
 	}
+	for _, check := range s.Checks {
+		note(terminal.Dim, check)
+	}
 	for _, warning := range s.Warnings {
 		note(terminal.Yellow, "warning: "+warning)
 	}

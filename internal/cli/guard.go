@@ -17,7 +17,7 @@ func init() {
 	register(command{
 		name:    "guard",
 		args:    "[SQL]",
-		summary: "Say whether a statement may run, and where its columns come from",
+		summary: "Say whether a statement may run, where its columns come from, and if it is sound",
 		example: `readback guard --dialect postgres "SELECT region, sum(amount) FROM deals GROUP BY 1"`,
 		setup:   setupGuard,
 	})
@@ -28,6 +28,7 @@ type guardCommand struct {
 	allow, deny, functions repeated
 	json                   bool
 
+	engine sqlguard.Engine // nil without data
 	schema []sqlguard.Table
 	guards map[string]*sqlguard.Guard
 }
@@ -43,7 +44,12 @@ func setupGuard(flags *flag.FlagSet) action {
 	return func(ctx context.Context, std Streams, args []string) error {
 		sql, err := statement.read(ctx, std.In, args)
 		if err == nil && data.Given() {
-			err = g.readSchema(ctx, std, data)
+			var w *source.Warehouse
+			if w, err = data.Open(ctx, std.Err); err != nil {
+				return err
+			}
+			defer w.Close()
+			err = g.use(ctx, w.Engine)
 		}
 		if err == nil {
 			_, err = g.guard("") // wrong flags are no fault of a line
@@ -52,20 +58,15 @@ func setupGuard(flags *flag.FlagSet) action {
 		case err != nil:
 			return err
 		case statement.jsonl:
-			return serveLines(ctx, std, g.checkLine)
+			return serveLines(ctx, std, func(line guardLine) (guardReply, error) { return g.checkLine(ctx, line) })
 		}
-		return g.checkOne(std, sql)
+		return g.checkOne(ctx, std, sql)
 	}
 }
 
-func (g *guardCommand) readSchema(ctx context.Context, std Streams, data *source.Flags) error {
-	w, err := data.Open(ctx, std.Err)
-	if err != nil {
-		return err
-	}
-	defer w.Close()
-	g.dialect = cmp.Or(g.dialect, string(w.Engine.Dialect()))
-	g.schema, err = w.Engine.Tables(ctx)
+func (g *guardCommand) use(ctx context.Context, engine sqlguard.Engine) (err error) {
+	g.engine, g.dialect = engine, cmp.Or(g.dialect, string(engine.Dialect()))
+	g.schema, err = engine.Tables(ctx)
 	return err
 }
 
@@ -75,15 +76,17 @@ type guardLine struct {
 }
 
 type guardReply struct {
-	Allowed  bool          `json:"allowed"`
-	Code     string        `json:"code"`
-	Message  string        `json:"message"`
-	Class    string        `json:"class,omitempty"`
-	Offset   *int          `json:"offset,omitempty"`
-	Remedy   string        `json:"remedy,omitempty"`
-	Tables   []string      `json:"tables,omitempty"`
-	Columns  []guardColumn `json:"columns,omitempty"`
-	Warnings []string      `json:"warnings,omitempty"`
+	Allowed  bool             `json:"allowed"`
+	Code     string           `json:"code"`
+	Message  string           `json:"message"`
+	Class    string           `json:"class,omitempty"`
+	Offset   *int             `json:"offset,omitempty"`
+	Remedy   string           `json:"remedy,omitempty"`
+	Tables   []string         `json:"tables,omitempty"`
+	Columns  []guardColumn    `json:"columns,omitempty"`
+	Warnings []string         `json:"warnings,omitempty"`
+	Faults   []sqlguard.Fault `json:"faults,omitempty"`
+	Checks   []string         `json:"checks,omitempty"`
 }
 
 type guardColumn struct {
@@ -94,7 +97,7 @@ type guardColumn struct {
 	Constants []string `json:"constants,omitempty"`
 }
 
-func (g *guardCommand) checkLine(line guardLine) (guardReply, error) {
+func (g *guardCommand) checkLine(ctx context.Context, line guardLine) (guardReply, error) {
 	if line.SQL == nil {
 		return guardReply{}, errors.New(`the line has no "sql"`)
 	}
@@ -111,7 +114,26 @@ func (g *guardCommand) checkLine(line guardLine) (guardReply, error) {
 	for _, o := range q.Outputs() {
 		reply.Columns = append(reply.Columns, guardColumnOf(o))
 	}
+	if err == nil && g.engine != nil {
+		err = g.audit(ctx, q, &reply)
+	}
 	return reply, err
+}
+
+// audit runs the statement, since only a pattern that changes its result is a fault.
+func (g *guardCommand) audit(ctx context.Context, q sqlguard.Query, reply *guardReply) error {
+	engine := g.engine
+	result, err := engine.Run(ctx, q)
+	if errors.Is(err, sqlguard.ErrUnavailable) {
+		return err
+	}
+	if err != nil { // as for a statement with parameters
+		engine, result.Columns = nil, make([]sqlguard.Column, len(reply.Columns))
+		reply.Warnings = append(reply.Warnings, "It did not run, so it was not checked against the data: "+err.Error())
+	}
+	found := q.Audit(ctx, engine, result)
+	reply.Faults, reply.Checks = found.Faults, found.Checks
+	return nil
 }
 
 func (g *guardCommand) guard(dialect string) (guard *sqlguard.Guard, err error) {
@@ -138,8 +160,8 @@ func guardColumnOf(o sqlguard.Output) guardColumn {
 	return column
 }
 
-func (g *guardCommand) checkOne(std Streams, sql string) error {
-	reply, err := g.checkLine(guardLine{SQL: &sql})
+func (g *guardCommand) checkOne(ctx context.Context, std Streams, sql string) error {
+	reply, err := g.checkLine(ctx, guardLine{SQL: &sql})
 	switch {
 	case err != nil:
 	case g.json:
@@ -147,7 +169,7 @@ func (g *guardCommand) checkOne(std Streams, sql string) error {
 	default:
 		_, err = io.WriteString(std.Out, reply.forPerson(sql))
 	}
-	if err == nil && !reply.Allowed {
+	if err == nil && (!reply.Allowed || len(reply.Faults) > 0) {
 		return errRejected
 	}
 	return err
@@ -173,6 +195,10 @@ func (r guardReply) forPerson(sql string) string {
 		}
 		lines = append(lines, line)
 	}
+	for _, f := range r.Faults {
+		lines = append(lines, fmt.Sprintf("unsound (%s): %s. %s", f.Code, f.Message, f.Remedy))
+	}
+	lines = append(lines, r.Checks...)
 	for _, warning := range r.Warnings {
 		lines = append(lines, "warning: "+warning)
 	}

@@ -54,7 +54,9 @@ const Marker = "readback_"
 var (
 	// ErrUnfinished is what Probe returns if it ran out of time or of queries.
 	ErrUnfinished = errors.New("the check did not finish")
-	errNoProbe    = errors.New("no query can settle it")
+	// ErrNoProbe is what Probe returns if the engine is one that answers no queries of its own.
+	ErrNoProbe    = errors.New("no query can be run")
+	errUnwritable = errors.New("the query cannot be written")
 )
 
 // A Pattern is a way for a statement to go wrong.
@@ -88,8 +90,8 @@ const (
 	ClearedByKeys Outcome = iota
 	ClearedByResult
 	ClearedByQuery
-	Undecided  // it needs a query that cannot be made
-	Unfinished // its query ran out of time
+	Undecided  // it needs a query, and none may be run
+	Unfinished // its query failed, or ran out of time
 	Faulty
 )
 
@@ -110,8 +112,12 @@ type doubt struct {
 	harmed func() (bool, error)
 	// presumed makes it a fault if no query can settle it.
 	presumed bool
+	// routine means that most sound statements raise it too, so that a probe which is refused counts for nothing.
+	routine bool
 	// empties means that its harm would leave only zeros and NULLs in its columns.
 	empties bool
+	// refuted reports whether the result shows that it did no harm. It may be nil.
+	refuted func() bool
 	// intended reports whether the rest of the statement shows that it is meant. It may be nil.
 	intended func() bool
 }
@@ -126,6 +132,7 @@ type auditor struct {
 	remainders []*column
 	buckets    []string
 	literals   []string
+	sought     map[filterKey][]*syntax.Expr
 	result     *relation
 
 	work    int
@@ -135,7 +142,7 @@ type auditor struct {
 
 // Run audits a statement.
 func Run(s Statement) []Finding {
-	a := &auditor{Statement: s, values: map[*syntax.Expr]*value{}, answers: map[string]answer{}}
+	a := &auditor{Statement: s, values: map[*syntax.Expr]*value{}, answers: map[string]answer{}, sought: map[filterKey][]*syntax.Expr{}}
 	a.result = a.query(s.Query, scope{})
 	var doubts []*doubt
 	for i := range s.Columns {
@@ -173,17 +180,18 @@ func (a *auditor) settle(d *doubt) Outcome {
 	if d.harmed == nil {
 		return Faulty
 	}
-	if d.empties && a.anyCell(d.Columns, func(c units.Cell) bool { return !isEmpty(c) }) {
+	hasValue := func(c units.Cell) bool { return !isEmpty(c) }
+	if d.empties && a.anyCell(d.Columns, hasValue) || d.refuted != nil && d.refuted() {
 		return ClearedByResult
 	}
 	before := a.asked
 	switch harmed, err := d.harmed(); {
 	case harmed, err != nil && d.presumed:
 		return Faulty
-	case errors.Is(err, ErrUnfinished):
-		return Unfinished
-	case err != nil:
+	case errors.Is(err, ErrNoProbe), err != nil && d.routine && !errors.Is(err, ErrUnfinished):
 		return Undecided
+	case err != nil:
+		return Unfinished
 	case a.asked > before:
 		return ClearedByQuery
 	}
@@ -206,18 +214,12 @@ func newDoubt(p Pattern, message, remedy string) *doubt {
 	return &doubt{Finding: Finding{Pattern: p, Message: message, Remedy: remedy}}
 }
 
-// union returns the elements of both lists, each once, and changes neither.
+// union joins two lists that each have no repeats, and changes neither.
 func union[T comparable](a, b []T) []T {
-	if len(a) == 0 && len(b) < 2 {
+	if len(a) == 0 {
 		return b
 	}
-	a = slices.Clip(a)
-	for _, x := range b {
-		if !slices.Contains(a, x) {
-			a = append(a, x)
-		}
-	}
-	return a
+	return append(slices.Clip(a), filter(b, func(x T) bool { return !slices.Contains(a, x) })...)
 }
 
 func filter[T any](list []T, keep func(T) bool) (kept []T) {

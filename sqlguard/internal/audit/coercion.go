@@ -32,12 +32,12 @@ func (p *probe) matches(e *syntax.Expr, pattern textPattern) string {
 // doubtText suspects text where a number is needed. Text with no digit reads as 0, which changes only a mean.
 func (s site) doubtText(e *syntax.Expr, averaged bool) []*doubt {
 	v := s.values[e]
-	isUntypedSum := v.typ == untyped && s.aggregate != nil && slices.Contains(s.aggregate.Args, e)
-	if !s.Dialect.In(lenient) || !v.data || v.typ != text && !isUntypedSum || isDatePart(e) {
+	if !s.Dialect.In(lenient) || !v.data || v.typ != text || isDatePart(e) {
 		return nil
 	}
 	d := newDoubt(TextAsNumber, s.shown(e)+" is text, and some of it is read as another number: '1,200' as 1, and '$5' or 'n/a' as 0",
 		"Remove separators and symbols with replace(), and leave out what is no number.")
+	d.routine = true
 	d.harmed = func() (bool, error) {
 		return s.anyRow(func(p *probe) string {
 			test := fmt.Sprintf("(%s OR %s) AND NOT %s", p.matches(e, lostDigits), p.matches(e, spacedDigits), p.matches(e, isoDate))
@@ -50,8 +50,15 @@ func (s site) doubtText(e *syntax.Expr, averaged bool) []*doubt {
 	return []*doubt{d}
 }
 
+// isDatePart recognizes strftime('%m', d) and substr(d, 6, 2).
 func isDatePart(e *syntax.Expr) bool {
-	return e.Kind == syntax.Call && (functionName(e) == "strftime" || functionName(e) == "date_format")
+	if e.Kind != syntax.Call {
+		return false
+	}
+	if name := functionName(e); name != "substr" && name != "substring" {
+		return name == "strftime" || name == "date_format"
+	}
+	return len(e.Args) == 3 && (e.Args[2].Text == "2" || e.Args[2].Text == "4")
 }
 
 // isStoredText reports whether a value is a column of text, in an engine that also reads that as numbers.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // conversionWords name a divisor that changes a value's unit, and makes no rate of it.
@@ -39,6 +40,7 @@ func (s site) doubtDivision(e *syntax.Expr) *doubt {
 		d.Remedy = "Cast to DOUBLE before dividing, or write floor() if that is meant."
 	}
 	d.intended = func() bool { return s.isBucket(e) }
+	d.refuted = func() bool { return s.isColumn(e, true) && len(s.Rows) > 0 && !s.anyCell(d.Columns, isWhole) }
 	compare := func(test func(whole, exact string) string) (bool, error) {
 		return s.anyRow(func(p *probe) string {
 			dividend, divisor := p.text(e.Args[0]), " / nullif("+p.text(e.Args[1])+", 0)"
@@ -47,15 +49,31 @@ func (s site) doubtDivision(e *syntax.Expr) *doubt {
 	}
 	d.harmed = func() (bool, error) {
 		harmed, err := compare(differ)
-		if harmed && s.top != nil && s.top.Expr == e && s.frame == s.result.frame {
+		if harmed && s.isColumn(e, false) {
+			// Below 2 the quotient may be a ratio, whose fraction is the figure.
 			far, err := compare(func(whole, exact string) string {
-				return "abs(" + exact + " - " + whole + ") >= 0.5 OR " + whole + " = 0 AND " + exact + " <> 0"
+				return "abs(" + exact + " - " + whole + ") >= 0.5 OR abs(" + whole + ") < 2 AND " + exact + " <> " + whole
 			})
 			d.Rounded = err == nil && !far
 		}
 		return harmed, err
 	}
 	return d
+}
+
+// isColumn reports whether an expression is all that a column of the result holds, but perhaps for a round().
+func (s site) isColumn(e *syntax.Expr, orRounded bool) bool {
+	if s.top == nil || s.frame != s.result.frame {
+		return false
+	}
+	top := s.top.Expr
+	isRound := top.Kind == syntax.Call && functionName(top) == "round" && len(top.Args) > 0
+	return top == e || orRounded && isRound && top.Args[0] == e
+}
+
+func isWhole(c units.Cell) bool {
+	v, isNumber := c.Value()
+	return isNumber && v.IsInt()
 }
 
 var calendarWords = strings.Fields("year yr month mo quarter week date age")

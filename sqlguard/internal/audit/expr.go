@@ -269,7 +269,12 @@ func branchesOf(e *syntax.Expr) (branches []*syntax.Expr) {
 
 // oneOf walks expressions of which the value is any one.
 func (s site) oneOf(list []*syntax.Expr) *value {
-	values := s.exprs(filter(list, func(e *syntax.Expr) bool { return e.Kind != syntax.Null }))
+	var values []*value
+	for _, e := range list {
+		if v := s.expr(e); e.Kind != syntax.Null {
+			values = append(values, v)
+		}
+	}
 	v := merge(values...)
 	for i, part := range values {
 		if i == 0 {
@@ -338,7 +343,11 @@ func (s site) subquery(q *syntax.Query, rowsOnly bool) *value {
 	first := len(s.escaped)
 	r := s.query(q, s.within(s))
 	v := &value{data: true, nested: true, doubts: r.doubts}
-	v.reads = union(nil, filter(s.escaped[first:], func(c *column) bool { return c.item.frame == s.frame }))
+	for _, c := range s.escaped[first:] {
+		if c.item.frame == s.frame {
+			v.reads = union(v.reads, []*column{c})
+		}
+	}
 	if !rowsOnly && len(r.outputs) > 0 {
 		v.typ, v.measures, v.doubts = r.outputs[0].typ, v.reads, union(v.doubts, r.outputs[0].doubts)
 	}

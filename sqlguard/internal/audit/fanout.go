@@ -225,7 +225,7 @@ func (s site) repeats(d *doubt, g *grain, class builtin.Class, part *syntax.Expr
 	if g.repeater() == nil {
 		return false, nil
 	}
-	d.presumed = s.Probe == nil && g.isOneToMany()
+	d.presumed = g.isOneToMany()
 	err := g.learnKeys()
 	if g.repeater() == nil {
 		return false, nil
@@ -239,7 +239,7 @@ func (s site) repeats(d *doubt, g *grain, class builtin.Class, part *syntax.Expr
 	if err != nil {
 		return false, err
 	}
-	test := "max(n) > 1"
+	test := anyRepeat
 	switch class {
 	case builtin.Sum:
 		test = "max(" + oneIf("n > 1 AND v <> 0") + ") = 1"
@@ -251,6 +251,8 @@ func (s site) repeats(d *doubt, g *grain, class builtin.Class, part *syntax.Expr
 	return s.anyGroupOfRows(g, part, test)
 }
 
+const anyRepeat = "max(n) > 1"
+
 // anyGroupOfRows reports whether a test holds for any of the aggregate's groups. The
 // test sees each row of the grain once, with the value v of part, which stands n times in the join.
 func (s site) anyGroupOfRows(g *grain, part *syntax.Expr, test string) (bool, error) {
@@ -261,15 +263,18 @@ func (s site) anyGroupOfRows(g *grain, part *syntax.Expr, test string) (bool, er
 		names = append(names, p.newName())
 		list = append(list, group+" AS "+names[len(names)-1])
 	}
-	var conditions []string
-	if part == nil {
-		conditions = identity[:min(1, len(identity))]
-	} else {
-		conditions = []string{p.text(part)}
+	if len(identity) == 0 {
+		return false, errUnwritable
 	}
-	conditions = []string{strings.Join(conditions, "") + " IS NOT NULL"}
-	if strings.Contains(test, "v") {
+	conditions := []string{identity[0] + " IS NOT NULL"} // an outer join's empty side is no row
+	if part != nil {
+		conditions = append(conditions, p.text(part)+" IS NOT NULL")
+	}
+	if test != anyRepeat {
 		list = append(list, "max("+p.text(part)+") AS v")
+		if !s.values[part].nested { // a CASE may take a row's value for only some of its repeats
+			identity = append(identity, p.text(part))
+		}
 	}
 	if c := s.aggregate.Clauses; c != nil && c.Filter != nil {
 		conditions = append(conditions, p.text(c.Filter))

@@ -195,8 +195,11 @@ func (p *probe) run(query string) ([][]units.Cell, error) {
 		with += "RECURSIVE "
 	}
 	query = strings.TrimSpace(clauseOf(with, ctes, ", ") + " " + query)
-	if p.Probe == nil || p.broken || len(p.Args) < len(p.Params) {
-		return nil, errNoProbe
+	if p.Probe == nil || len(p.Args) < len(p.Params) {
+		return nil, ErrNoProbe
+	}
+	if p.broken {
+		return nil, errUnwritable
 	}
 	p.asked++
 	found, known := p.answers[query]

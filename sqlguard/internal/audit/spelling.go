@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxSought  = 30  // values of one filter
+	maxSought  = 300 // values that one column is compared with
 	maxSampled = 400 // values of its column
 )
 
@@ -36,20 +36,38 @@ func (s site) doubtSpelling(subject *syntax.Expr, values []*syntax.Expr, op stri
 		return nil
 	}
 	d := newDoubt(MisspeltValue, "", "Filter on the value as the data has it.")
-	d.empties = len(values) == 1
+	d.empties, d.routine = len(values) == 1, true
+	d.refuted = func() bool { return all(values, func(e *syntax.Expr) bool { return s.shows(stored.column, e) }) }
+	key := filterKey{stored.reads[0], s.spelling(stored.expr), op}
+	s.sought[key] = append(s.sought[key], values...)
 	d.harmed = func() (bool, error) {
 		f := filterOn{s.auditor, stored, op}
-		absent, err := f.absent(values[:min(len(values), maxSought)])
-		for _, e := range absent {
-			var like string
-			if like, err = f.spelledOtherwise(e); like != "" {
+		absent, err := f.absent(s.sought[key][:min(len(s.sought[key]), maxSought)])
+		for _, e := range filter(absent, func(e *syntax.Expr) bool { return slices.Contains(values, e) }) {
+			if like, err := f.spelledOtherwise(e); like != "" || err != nil {
 				d.Message = fmt.Sprintf("%s is never %s: the data has %s", s.shown(subject), s.literal(e), like)
-				return true, nil
+				return err == nil, err
 			}
 		}
 		return false, err
 	}
 	return []*doubt{d}
+}
+
+// A filterKey is the same for the filters that one probe can serve.
+type filterKey struct {
+	column      *column
+	subject, op string
+}
+
+// shows reports whether the result has a stored column, and a value in it.
+func (a *auditor) shows(c *column, value *syntax.Expr) bool {
+	cell, _ := a.constant(value)
+	i := slices.IndexFunc(a.result.outputs, func(o term) bool {
+		stored, _ := storedTerm(o)
+		return stored.column == c
+	})
+	return c != nil && i >= 0 && !a.result.open && a.anyCell([]int{i}, cell.Equal)
 }
 
 // storedTerm follows a term through derived tables, to a function of one stored column.
@@ -83,12 +101,20 @@ func (f filterOn) newProbe() (p *probe, subject, from string) {
 // absent returns the values that match no row of the table.
 func (f filterOn) absent(values []*syntax.Expr) (absent []*syntax.Expr, err error) {
 	p, subject, from := f.newProbe()
+	const few = 4 // each of a few is sought only as far as its first row, and more in one pass
 	var list []string
 	for _, e := range values {
 		test := subject + " " + f.op + " " + p.text(e)
-		list = append(list, oneIf("EXISTS (SELECT 1"+from+" WHERE "+test+")")+" AS "+p.newName())
+		found := "max(" + oneIf(test) + ")"
+		if len(values) <= few {
+			found = oneIf("EXISTS (SELECT 1" + from + " WHERE " + test + ")")
+		}
+		list = append(list, found+" AS "+p.newName())
 	}
-	rows, err := p.run("SELECT " + strings.Join(list, ", "))
+	if len(values) <= few {
+		from = ""
+	}
+	rows, err := p.run("SELECT " + strings.Join(list, ", ") + from)
 	for i, e := range values {
 		if len(rows) == 1 && i < len(rows[0]) && isEmpty(rows[0][i]) {
 			absent = append(absent, e)
@@ -99,24 +125,29 @@ func (f filterOn) absent(values []*syntax.Expr) (absent []*syntax.Expr, err erro
 
 var plainWord = regexp.MustCompile(`[a-z0-9]{3,}`)
 
-// spelledOtherwise says what the column has in place of a value, or returns "".
-func (f filterOn) spelledOtherwise(e *syntax.Expr) (string, error) {
-	cell, _ := f.constant(e)
-	sought := cell.String()
+// sample returns some of the stored values. Among many, those that share a word with sought come first.
+func (f filterOn) sample(sought string) (stored []string, err error) {
 	p, subject, from := f.newProbe()
-	name, order := p.newName(), ""
-	// Among many values, those that share a word with it come first. The word is safe to write out.
-	if word := plainWord.FindString(strings.ToLower(sought)); word != "" && f.subject.typ == text {
-		order = " ORDER BY " + oneIf("lower("+name+") LIKE '%"+word+"%'") + " DESC"
+	name, limit := p.newName(), fmt.Sprint(" LIMIT ", maxSampled)
+	query := fmt.Sprintf("SELECT %[1]s FROM (SELECT DISTINCT %[2]s AS %[1]s%[3]s WHERE %[2]s IS NOT NULL) AS %[4]svalues", name, subject, from, Marker)
+	rows, err := p.run(query + limit)
+	// The word has only letters and digits, and so is safe to write out.
+	if word := plainWord.FindString(strings.ToLower(sought)); len(rows) == maxSampled && word != "" && f.subject.typ == text {
+		rows, err = p.run(query + " ORDER BY " + oneIf("lower("+name+") LIKE '%"+word+"%'") + " DESC" + limit)
 	}
-	rows, err := p.run(fmt.Sprintf("SELECT %[1]s FROM (SELECT DISTINCT %[2]s AS %[1]s%[3]s WHERE %[2]s IS NOT NULL) AS %[4]svalues%[5]s LIMIT %[6]d",
-		name, subject, from, Marker, order, maxSampled))
-	var stored []string
 	for _, row := range rows {
 		if row[0].Kind() == units.Text || row[0].Kind() == units.Time || f.subject.typ == integer {
 			stored = append(stored, row[0].String())
 		}
 	}
+	return stored, err
+}
+
+// spelledOtherwise says what the column has in place of a value, or returns "".
+func (f filterOn) spelledOtherwise(e *syntax.Expr) (string, error) {
+	cell, _ := f.constant(e)
+	sought := cell.String()
+	stored, err := f.sample(sought)
 	if cell.Kind() == units.Number {
 		if slices.ContainsFunc(stored, func(v string) bool { return isVariant(sought, v, "") }) {
 			return "text, which needs quotes", nil

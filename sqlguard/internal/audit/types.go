@@ -10,7 +10,6 @@ type dataType uint8
 
 const (
 	unknownType dataType = iota
-	untyped              // a column of SQLite's that declares no type
 	integer
 	fraction // a number that division does not truncate
 	text
@@ -28,8 +27,6 @@ func typeNamed(d syntax.Dialect, name string) dataType {
 		name = name[:end]
 	}
 	switch name {
-	case "":
-		return untyped
 	case "int", "integer", "smallint", "tinyint", "mediumint", "bigint", "int2", "int4", "int8", "signed", "unsigned":
 		return integer
 	case "real", "float", "double", "float4", "float8":

@@ -35,11 +35,13 @@ func isVariant(sought, stored, column string) bool {
 // stems returns a value's words, without endings, doubled letters or leading zeros.
 func stems(text string) (list []string) {
 	for _, word := range words.Texts(text) {
-		if unicode.IsDigit(rune(word[0])) {
+		switch {
+		case word == "and": // also written &
+		case strings.ContainsFunc(word, unicode.IsDigit):
 			list = append(list, strings.TrimLeft(word, "0"))
-		} else if len(word) > 3 {
+		case len(word) > 3:
 			list = append(list, string(slices.Compact([]rune(words.Stem(word)))))
-		} else {
+		default:
 			list = append(list, word)
 		}
 	}

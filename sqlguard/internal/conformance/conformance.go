@@ -77,6 +77,7 @@ func Run(t *testing.T, target Target) {
 	t.Run("VirtualColumns", s.virtualColumns)
 	t.Run("IndexedScopes", s.indexedScopes)
 	t.Run("Keys", s.keys)
+	t.Run("Audit", s.audit)
 }
 
 // fixture gives the statements that make the tables, in SQL that all five read.

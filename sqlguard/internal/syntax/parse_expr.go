@@ -26,7 +26,6 @@ func (p *Parser) exprAbove(floor level) *Expr {
 	p.enter()
 	start := p.tok.Start
 	var e *Expr
-	start := p.tok.Start
 	if p.after(1).Key == "." && p.atName() { // no keyword is so followed
 		e = p.columnOrCall()
 	} else {
