@@ -9,7 +9,7 @@
 // value, precision, unit and qualifier. Every digit that shows is part of some
 // [Number], and a malformed group such as "1200,1350" is never fused into one.
 //
-// Words are read in English, German, French and Spanish, one [Locale] at a
+// Words are read in the language of one [Locale] at a
 // time. Words of another language, and Roman numerals in Latin letters, are not
 // seen. Nor is what Markdown does not show, such as a link's address or a
 // comment: display a checked text rendered, not raw.

@@ -6,8 +6,9 @@ import "github.com/readbackgo/readback-go/internal/numeral"
 var ErrLocale = numeral.ErrLocale
 
 // A Locale gives a language's number words and a region's separators. The zero
-// Locale is English. Words are read in English, German, French and Spanish; in
-// other languages only digits and signs are.
+// Locale is English. Words are read in Chinese, Dutch, English, French, German,
+// Italian, Japanese, Norwegian, Polish, Portuguese and Spanish. In other languages
+// only digits and signs are, and a number before a scale word is unreadable.
 type Locale struct{ locale numeral.Locale }
 
 // ParseLocale reads a BCP 47 tag such as "de" or "en-IN". The empty tag is English.

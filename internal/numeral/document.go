@@ -18,7 +18,7 @@ func AppendDoc(out []Number, d *prose.Doc, l Locale) []Number {
 	if d.Tangled {
 		return append(out, unreadable(0, len(d.Text)))
 	}
-	s := scanner{lex: l.lexicon(), decimalComma: l.decimalComma}
+	s := scanner{lex: l.lexicon(), unread: l.unreadScales(), decimalComma: l.decimalComma}
 	var table captions
 	for i := range d.Blocks {
 		b, first := &d.Blocks[i], len(out)

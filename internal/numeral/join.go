@@ -104,7 +104,7 @@ func (s *scanner) joinRemainder(last, n *Number) bool {
 	}
 	part, whole := n.Value, last.Value.Abs()
 	switch {
-	case n.scale > 0 && last.scale > n.scale && part.Cmp(units.Int(last.scale)) < 0 && n.cue == 0 && (!last.hasUnit() || !n.hasUnit()):
+	case last.continuesIn(n):
 		last.Step, last.scale = n.Step, n.scale
 		if n.hasUnit() {
 			last.setUnit(n.word)
@@ -130,6 +130,13 @@ func (s *scanner) joinRemainder(last, n *Number) bool {
 	}
 	last.End, last.Glued = n.End, false
 	return true
+}
+
+// continuesIn reports whether next gives the lower places of n: "2 crore 50 lakh", 3万5000.
+func (n *Number) continuesIn(next *Number) bool {
+	isLower := n.scale > next.scale && next.Value.Cmp(units.Int(n.scale)) < 0
+	isJoined := next.scale > 0 || n.scale >= 1e4 && n.End == next.Start && next.Value.Magnitude() >= 1
+	return isLower && isJoined && next.cue == 0 && (!n.hasUnit() || !next.hasUnit())
 }
 
 // isMinorAmount reports whether n is the cents of last: named so, or two digits that end the phrase.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -86,7 +87,7 @@ func (lex *lexicon) parseGroup(section, group string) (entries []entry, err erro
 	}
 	var spellings []string
 	for pattern := range strings.SplitSeq(list, ",") {
-		spellings = append(spellings, inflect(strings.TrimSpace(pattern))...)
+		spellings = append(spellings, words.Inflect(strings.TrimSpace(pattern))...)
 	}
 	for _, spelling := range spellings {
 		e := newEntry(spelling, w)
@@ -127,18 +128,4 @@ func (w *term) define(field string) error {
 	err := w.low.UnmarshalText([]byte(low))
 	w.value, _ = w.low.Int64()
 	return err
-}
-
-// inflect spells out a pattern's optional endings: "erste(r|n)" is erste, erster and ersten.
-func inflect(pattern string) []string {
-	stem, rest, ok := strings.Cut(pattern, "(")
-	if !ok {
-		return []string{pattern}
-	}
-	endings, tail, _ := strings.Cut(rest, ")")
-	var all []string
-	for ending := range strings.SplitSeq("|"+endings, "|") {
-		all = append(all, inflect(stem+ending+tail)...)
-	}
-	return all
 }

@@ -1,9 +1,11 @@
 package numeral
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/language"
@@ -17,7 +19,7 @@ var ErrLocale = errors.New("unknown locale")
 // A Locale gives a language's number words and a region's separators. The zero Locale is en.
 type Locale struct {
 	tag          string
-	language     string // names a lexicon; "" is en
+	language     string // "" is en
 	group        string // between thousands; "" is a comma
 	decimalComma bool
 	lakhs        bool // groups as in 12,34,567
@@ -34,8 +36,8 @@ func ParseLocale(tag string) (Locale, error) {
 		return Locale{}, fmt.Errorf("%w %.40q: use a tag such as en, de or es-MX", ErrLocale, tag)
 	}
 	l := Locale{tag: parsed.String(), language: base.String()}
-	if lexicons[l.language] == nil {
-		l.language = symbolsOnly
+	if l.language == "no" || l.language == "nb" || l.language == "nn" {
+		l.language, parsed = "no", language.MustParse("nb") // x/text has no separators under "no"
 	}
 	// The separators are read off a sample that CLDR's rules have formatted.
 	sample := message.NewPrinter(parsed).Sprint(number.Decimal(1234567.5))
@@ -56,10 +58,7 @@ func (l Locale) String() string {
 }
 
 // Language returns the code of the locale's language, such as "pt".
-func (l Locale) Language() string {
-	code, _, _ := strings.Cut(l.String(), "-")
-	return code
-}
+func (l Locale) Language() string { return cmp.Or(l.language, "en") }
 
 var english = lexicons["en"]
 
@@ -67,5 +66,24 @@ func (l Locale) lexicon() *lexicon {
 	if l.language == "" {
 		return english()
 	}
-	return lexicons[l.language]()
+	if lexicon, ok := lexicons[l.language]; ok {
+		return lexicon()
+	}
+	return lexicons[symbolsOnly]()
+}
+
+var (
+	unreadInEnglish  = sync.OnceValue(func() *unreadScales { return newUnreadScales("en") })
+	unreadByLanguage sync.Map
+)
+
+func (l Locale) unreadScales() *unreadScales {
+	if l.language == "" {
+		return unreadInEnglish()
+	}
+	u, ok := unreadByLanguage.Load(l.language)
+	if !ok {
+		u, _ = unreadByLanguage.LoadOrStore(l.language, newUnreadScales(l.language))
+	}
+	return u.(*unreadScales)
 }

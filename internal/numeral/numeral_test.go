@@ -217,6 +217,9 @@ func TestEveryNumberWordIsFound(t *testing.T) {
 			if !e.is(cardinal|ordinal|vague|mixed) || e.has(indefinite) {
 				continue
 			}
+			if lex.grammar[numeralsInWords] {
+				e.spelling += "件"
+			}
 			for _, text := range []string{e.spelling, "so " + strings.ToUpper(e.spelling) + "."} {
 				if found := Scan(text, Locale{language: name}); len(found) != 1 || !found[0].Value.Equal(e.low) {
 					t.Errorf("%s: %q reads as %v", name, text, found)

@@ -16,7 +16,7 @@ func Scan(text string, l Locale) []Number { return Append(nil, text, l) }
 
 // Append is Scan into a slice that the caller has.
 func Append(numbers []Number, text string, l Locale) []Number {
-	s := scanner{lex: l.lexicon(), decimalComma: l.decimalComma}
+	s := scanner{lex: l.lexicon(), unread: l.unreadScales(), decimalComma: l.decimalComma}
 	return s.scan(numbers, text, 0)
 }
 
@@ -24,12 +24,14 @@ func Append(numbers []Number, text string, l Locale) []Number {
 // far as the number before, and ahead only by a few words.
 type scanner struct {
 	lex          *lexicon
+	unread       *unreadScales
 	decimalComma bool
 	columns      bool // the text is code, where a space parts columns and not thousands
 
 	text     string
 	floor    int // where the number before ended, or the block began
 	splitEnd int // digits up to here belong to a malformed group
+	skipTo   int // the end of the last run of numerals that was no number
 	cueStart int // where the cue of the current number starts
 }
 
@@ -55,6 +57,10 @@ func (s *scanner) scan(out []Number, text string, start int) []Number {
 			before = &out[last-1]
 		}
 		end, found := s.read(&out[last], before, at)
+		if found {
+			s.refuseUnreadScale(&out[last])
+			end = max(end, out[last].End)
+		}
 		if !found || before != nil && s.join(out[first:last], &out[last]) {
 			out = out[:last]
 		} else if last >= MaxNumbers {
@@ -87,11 +93,17 @@ func (s *scanner) read(n, before *Number, at int) (end int, found bool) {
 		return s.figure(n, before, at), true
 	case isNumeral(r):
 		return s.symbol(n, before, at), true
+	case r >= firstHan && s.lex.grammar[numeralsInWords]:
 	case !inWord(plainRune(r)), r >= utf8.RuneSelf && invisible(r):
 		return at + size, false
 	}
 	return s.words(n, before, at)
 }
+
+const (
+	numeralsInWords = "numerals in words"
+	firstHan        = '一'
+)
 
 // isNumeral reports whether r is a number that is no decimal digit: ½, ², ⑦.
 func isNumeral(r rune) bool { return r >= utf8.RuneSelf && (unicode.IsNumber(r) || r == keycapTen) }

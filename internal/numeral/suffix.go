@@ -88,7 +88,7 @@ func (s *scanner) linked(n *Number, x suffix) suffix {
 
 // take applies a suffix to n, and reports whether it belongs to it.
 func (s *scanner) take(n *Number, x suffix) bool {
-	if n.Form == Ordinal || n.Form == Multiple || s.standsApart(n, x) {
+	if n.Form == Ordinal || n.Form == Multiple || s.standsApart(n, x) || s.isOverruled(x) {
 		return false
 	}
 	switch {
@@ -132,7 +132,7 @@ func (s *scanner) standsApart(n *Number, x suffix) bool {
 		return true
 	case !x.spaced:
 		return false
-	case n.Glued && inWord(first), n.yearLike && unicode.IsUpper(first) && !x.is(currency): // 2014 K League
+	case n.Glued && inWord(first), n.yearLike && unicode.IsUpper(first) && !s.isAmountSuffix(x): // 2014 K League
 		return true
 	case x.is(unitWord) && !short && inWord(first) && s.hyphenated(x.end) && s.follows(n.End, ordinal): // 3 second-half goals
 		return true
@@ -140,6 +140,11 @@ func (s *scanner) standsApart(n *Number, x suffix) bool {
 		return (isHyphen(next) || strings.ContainsRune("&'’.", next)) && letterAt(s.text, after) || digitValue(next) >= 0
 	}
 	return false
+}
+
+// isAmountSuffix reports whether x shows four digits to be no year. Spanish, for one, writes 2000 M with no separator.
+func (s *scanner) isAmountSuffix(x suffix) bool {
+	return x.is(currency) || s.follows(x.end, currency) || x.is(scaleMark) && s.decimalComma
 }
 
 func (s *scanner) takeScale(n *Number, x suffix) bool {

@@ -55,7 +55,7 @@ func (s *scanner) phrase(n, before *Number, at int) (end int, found bool) {
 		found = s.spelled(n, before, w, at)
 	}
 	if !found {
-		return 0, false
+		return s.skipTo, false
 	}
 	end = s.finish(n, before)
 	return end, true
@@ -152,6 +152,10 @@ func (s *scanner) spelled(n, before *Number, first *term, at int) bool {
 	if !ok {
 		return false
 	}
+	if s.lex.grammar[numeralsInWords] && !s.standsAsNumber(n, first, t) {
+		s.skipTo = t.end
+		return false
+	}
 	if first.is(scaleWord) && t.words == 1 {
 		if n.cue&severalCue != 0 {
 			n.Start, n.Lead, n.End = s.cueStart, s.cueStart, t.end
@@ -178,6 +182,16 @@ func (s *scanner) spelled(n, before *Number, first *term, at int) bool {
 		return s.oneOfAUnit(n, before)
 	}
 	return true
+}
+
+// standsAsNumber is for scripts in which a numeral is also part of many words and
+// names. One alone is a number only before a unit or a counter: 三件, and not 三菱.
+func (s *scanner) standsAsNumber(n *Number, first *term, t reading) bool {
+	r, _ := s.runeBefore(n.Start)
+	if first.is(scaleWord) && (n.cue&statedCue != 0 || plainRune(r) == '(') { // a table's unit: (百万円)
+		return false
+	}
+	return t.words > 1 || n.prefixed || n.cue&severalCue != 0 || s.follows(t.end, unitWord|currency|countedNoun|multipleMark|ordinalMark)
 }
 
 // loneDenominator reads "quarter million", "le tiers des" and "jeder vierte".

@@ -93,3 +93,17 @@ func Singular(word string) string {
 	}
 	return strings.TrimSuffix(word, "s")
 }
+
+// Inflect spells out a pattern's optional endings: "erste(r|n)" is erste, erster and ersten.
+func Inflect(pattern string) []string {
+	stem, rest, ok := strings.Cut(pattern, "(")
+	if !ok {
+		return []string{pattern}
+	}
+	endings, tail, _ := strings.Cut(rest, ")")
+	var all []string
+	for ending := range strings.SplitSeq("|"+endings, "|") {
+		all = append(all, Inflect(stem+ending+tail)...)
+	}
+	return all
+}

@@ -78,14 +78,18 @@ func invisible(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Mn)
 }
 
+func isKana(r rune) bool { return 'ぁ' <= r && r <= 'ヿ' }
+
 func readWord(text string, start int) Word {
 	var capitals, small, digits, length int
-	ascii, end := true, start
+	ascii, kana, end := true, false, start
 	for at, r := range text[start:] {
 		switch {
 		case invisible(r):
 			ascii = false
 			continue
+		case length > 0 && isKana(r) != kana: // Japanese has no spaces to end a word before its digits
+			return newWord(text, start, end, ascii, capitals, small, digits, length)
 		case unicode.IsDigit(r):
 			digits++
 		case unicode.IsUpper(r):
@@ -95,7 +99,7 @@ func readWord(text string, start int) Word {
 		default:
 			return newWord(text, start, end, ascii, capitals, small, digits, length)
 		}
-		ascii = ascii && r < utf8.RuneSelf
+		ascii, kana = ascii && r < utf8.RuneSelf, isKana(r)
 		end = start + at + utf8.RuneLen(r)
 		length++
 	}
