@@ -21,6 +21,8 @@ type Choice struct {
 	Entity string `json:"entity"` // "airport"
 	Key    string `json:"key"`    // "PWM"
 	Label  string `json:"label"`  // "Portland, ME"
+	// Question is the one to ask if the reader picks this member. Only [Answer.Choices] sets it.
+	Question string `json:"question,omitempty"`
 }
 
 // Lookup finds the one member of an entity that a name means, among those that
@@ -50,7 +52,7 @@ func (t *Turn) Lookup(ctx context.Context, entity, name string) (Choice, error) 
 // access lets the catalog read within the viewer's scope.
 func (t *Turn) access(w *semantic.Warehouse) semantic.Access {
 	return semantic.Access{
-		Dialect: w.Dialect(), Viewer: t.Viewer(),
+		Dialect: w.Dialect(), Viewer: t.Viewer(), Calendar: t.calendar, Offer: t.catalogError,
 		Query: func(ctx context.Context, sql string, args ...units.Cell) (sqlguard.Result, error) {
 			query, err := t.guard(w, sql, args)
 			if err != nil {
@@ -79,7 +81,7 @@ func (t *Turn) catalogError(err error) error {
 }
 
 func (t *Turn) choiceOf(name string, m semantic.Member) Choice {
-	return Choice{t.marks.String(name), m.Entity, t.marks.String(m.Key.String()), t.marks.String(m.Label)}
+	return Choice{Name: t.marks.String(name), Entity: m.Entity, Key: t.marks.String(m.Key.String()), Label: t.marks.String(m.Label)}
 }
 
 // remember needs t.mu to be held.

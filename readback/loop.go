@@ -197,7 +197,7 @@ func (r Report) onlyUnavailable() bool {
 func (t *Turn) conclude(last try, reports []Report) Answer {
 	report, mode := last.report, t.policy.Mode
 	a := Answer{turn: t, reports: reports}
-	choices := t.openChoices()
+	choices := withQuestions(t.question, t.openChoices())
 	cites := slices.ContainsFunc(report.c.findings, func(f judge.Finding) bool { return f.Status == judge.Agree })
 	switch passed := report.Passed(); {
 	case mode == Observe && !passed:
@@ -206,9 +206,11 @@ func (t *Turn) conclude(last try, reports []Report) Answer {
 		a.outcome, a.choices = NeedsChoice, choices
 	case len(choices) > 0 && !passed:
 		a.outcome, a.choices, a.sentence = NeedsChoice, choices, choiceSentence
+	case passed && report.c.draft.Abstain:
+		a.outcome = Abstained
 	case last.foundNoValue() && mode != Observe:
 		a.outcome, a.sentence = Abstained, noValueSentence
-	case passed && (report.c.draft.Abstain || last.foundNoValue()):
+	case passed && last.foundNoValue():
 		a.outcome = Abstained
 	case passed && last.number > 1:
 		a.outcome = Repaired

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -99,11 +98,7 @@ func (c *chat) withChoice(line string) string {
 	if err != nil || n < 1 || n > len(c.last.Choices()) {
 		return line
 	}
-	choice, question := c.last.Choices()[n-1], c.last.Turn().Question()
-	if at := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(strings.ToValidUTF8(choice.Name, ""))).FindStringIndex(question); at != nil {
-		return question[:at[0]] + choice.Label + question[at[1]:]
-	}
-	return question + " I mean " + choice.Label + "."
+	return c.last.Choices()[n-1].Question
 }
 
 // ask shows tool calls as they happen, and the answer once it is whole. Streamed

@@ -9,9 +9,10 @@ import (
 
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
+	"github.com/readbackgo/readback-go/readback/floor"
 )
 
-// maxEarlier is how many exchanges a model is reminded of.
+// maxEarlier is how many exchanges an agent is reminded of.
 const maxEarlier = 6
 
 // An event is one that the desk adds to the gate's own updates: "end" or "error".
@@ -67,11 +68,8 @@ func send(w http.ResponseWriter, v any) bool {
 	return err == nil && http.NewResponseController(w).Flush() == nil
 }
 
-// fallback reminds the model, if there is one, of the answers with those keys.
+// fallback reminds the model, if there is one, and the floor of the answers with those keys.
 func (d *desk) fallback(ctx context.Context, viewer readback.Viewer, keys []string) (*fallback, error) {
-	if d.model.Agent == nil {
-		return &fallback{}, nil
-	}
 	var earlier []answerlog.Entry
 	for _, key := range keys[max(len(keys)-maxEarlier, 0):] {
 		e, err := d.entry(ctx, viewer, key)
@@ -80,5 +78,9 @@ func (d *desk) fallback(ctx context.Context, viewer readback.Viewer, keys []stri
 		}
 		earlier = append(earlier, e)
 	}
-	return &fallback{name: d.model.Name, model: d.model.agent(earlier), logger: d.logger}, nil
+	f := &fallback{name: d.model.Name, floor: reminded(floor.Agent, earlier), logger: d.logger}
+	if d.model.Agent != nil {
+		f.model = reminded(d.model.Agent, earlier)
+	}
+	return f, nil
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/readbackgo/readback-go/readback"
-	"github.com/readbackgo/readback-go/readback/floor"
 )
 
 const (
@@ -18,16 +17,16 @@ const (
 
 // A fallback gives one question to the model, and then to the floor if the model fails or its drafts do.
 type fallback struct {
-	name   string
-	model  readback.Agent
-	logger *slog.Logger
+	name         string
+	model, floor readback.Agent
+	logger       *slog.Logger
 
 	modelFailed, floorAsked bool
 }
 
 func (f *fallback) agents() []readback.Agent {
 	if f.model == nil {
-		return []readback.Agent{floor.Agent}
+		return []readback.Agent{f.floor}
 	}
 	return []readback.Agent{f.askModel, f.askFloor}
 }
@@ -45,7 +44,7 @@ func (f *fallback) askModel(ctx context.Context, attempt readback.Attempt) (read
 
 func (f *fallback) askFloor(ctx context.Context, attempt readback.Attempt) (readback.Draft, error) {
 	f.floorAsked = true
-	return floor.Agent(ctx, attempt)
+	return f.floor(ctx, attempt)
 }
 
 // note tells the reader why the model did not write the answer. Its error may quote it, and so stays in the terminal.

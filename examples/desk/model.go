@@ -18,12 +18,12 @@ func modelFrom(getenv func(string) string, name string, patience time.Duration) 
 	return model(m), err
 }
 
-// agent is the model's tool loop, told what the log holds of the conversation.
-func (m model) agent(earlier []answerlog.Entry) readback.Agent {
+// reminded is an agent that is told what the log holds of the conversation.
+func reminded(agent readback.Agent, earlier []answerlog.Entry) readback.Agent {
 	return func(ctx context.Context, attempt readback.Attempt) (readback.Draft, error) {
 		for _, e := range earlier {
 			attempt.History = append(attempt.History, readback.Exchange{Question: e.Question, Answer: e.Draft()})
 		}
-		return m.Agent(ctx, attempt)
+		return agent(ctx, attempt)
 	}
 }

@@ -18,16 +18,12 @@ const KeySuffix = "_key"
 // Comparisons are the arguments that bound a measure's value.
 var Comparisons = [...]struct{ Arg, Op string }{{"above", ">"}, {"at_least", ">="}, {"below", "<"}, {"at_most", "<="}}
 
-// Grains are the periods that a dated measure can be grouped by.
-var Grains = []string{"month", "quarter", "year"}
-
 // Types are those of a parameter, beside the names of entities.
 var Types = []string{"text", "integer", "number", "date", "boolean"}
 
 // IsReserved reports whether name is an argument, or a grouping, of every aggregate.
 func IsReserved(name string) bool {
-	return slices.Contains(Grains, name) ||
-		slices.Contains([]string{"by", "period", "only", "band", "order", "limit", "above", "at_least", "below", "at_most"}, name)
+	return slices.Contains([]string{"month", "quarter", "year", "by", "period", "only", "band", "order", "limit", "above", "at_least", "below", "at_most"}, name)
 }
 
 // A Rule says which values an argument may have.

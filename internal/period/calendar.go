@@ -36,14 +36,15 @@ func LoadZone(name string) (*time.Location, error) {
 	return zone, nil
 }
 
-func (c Calendar) zone() *time.Location { return cmp.Or(c.Zone, c.Now.Location()) }
+// Location returns the zone in which days begin.
+func (c Calendar) Location() *time.Location { return cmp.Or(c.Zone, c.Now.Location()) }
 
 // Today returns the day that Now falls on.
 func (c Calendar) Today() Period { return c.DayOf(c.Now) }
 
 // DayOf returns the day that an instant falls on.
 func (c Calendar) DayOf(t time.Time) Period {
-	t = t.In(c.zone())
+	t = t.In(c.Location())
 	return Days(t, t)
 }
 

@@ -82,6 +82,29 @@ func TestFiscalPeriods(t *testing.T) {
 	wantReadings(t, Calendar{FiscalStart: time.April, NamedForStart: true}, map[string]string{"FY25, FY2025/26": "250401-260331; 250401-260331"})
 }
 
+func TestOtherLanguages(t *testing.T) {
+	const november, q3, lastYear = "251101-251130", "250701-250930", "240101-241231"
+	for language, texts := range map[string][]string{
+		"de": {"im letzten Monat", "im 3. Quartal 2025", "letztes Jahr"},
+		"fr": {"le mois dernier", "au troisième trimestre 2025", "l'année dernière"},
+		"es": {"el mes pasado", "el tercer trimestre de 2025", "el año pasado"},
+		"pt": {"em novembro de 2025", "no 3º trimestre de 2025", "no ano passado"},
+		"it": {"lo scorso mese", "nel terzo trimestre del 2025", "l'anno scorso"},
+		"nl": {"vorige maand", "het derde kwartaal van 2025", "vorig jaar"},
+		"pl": {"w listopadzie 2025 r.", "w III kwartale 2025", "w zeszłym roku"},
+		"no": {"forrige måned", "tredje kvartal 2025", "i fjor"},
+		"ja": {"売上は2025年11月に", "2025年第3四半期の", "昨年は"},
+		"zh": {"今年十一月的", "2025年第三季度", "去年的收入"},
+	} {
+		wantReadings(t, Calendar{Now: saturday, Language: language}, map[string]string{texts[0]: november, texts[1]: q3, texts[2]: lastYear})
+	}
+	wantReadings(t, Calendar{Now: saturday, Language: "pt"}, map[string]string{"março de 2025": "250301-250331"})
+	wantReadings(t, Calendar{Now: saturday, Language: "de"}, map[string]string{"hier sagt Marco": ""})
+	wantReadings(t, Calendar{Now: saturday, Language: "ja", FiscalStart: time.April}, map[string]string{
+		"2025年度": "250401-260331", "先月と2025年3月5日": november + "; 250305-250305",
+	})
+}
+
 func TestColumn(t *testing.T) {
 	tokyo := Calendar{Now: saturday, Zone: time.FixedZone("", 9*3600), FiscalStart: time.April}
 	for cells, want := range map[string]string{

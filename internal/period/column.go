@@ -17,7 +17,7 @@ import (
 // only its year. Numbers count if each is written as 2026, 202603 or 20260331,
 // so ask only of a column that is not known to hold amounts.
 func (c Calendar) Column(cells []units.Cell) []Period {
-	c.Zone, c.Now = c.zone(), time.Time{} // a label that says "last month" proves no date
+	c.Zone, c.Now = c.Location(), time.Time{} // a label that says "last month" proves no date
 	all := make([]cellReadings, len(cells))
 	var dayFirst, monthFirst, seasons bool
 	times, others := 0, 0
@@ -127,19 +127,21 @@ func (c Calendar) machineTime(text string) (Period, bool) {
 		t, err = time.Parse(time.DateOnly, text)
 		p = Days(t, t)
 	default:
-		return c.instant(text)
+		instant, ok := Instant(text)
+		return c.DayOf(instant), ok
 	}
 	return p, err == nil && IsYear(t.Year())
 }
 
-func (c Calendar) instant(text string) (Period, bool) {
+// Instant reads a timestamp that has an offset.
+func Instant(text string) (time.Time, bool) {
 	if len(text) <= len("2006-01-02 15:04") || text[4] != '-' {
-		return Period{}, false
+		return time.Time{}, false
 	}
 	for _, layout := range instantLayouts {
 		if t, err := time.Parse(layout, text); err == nil {
-			return c.DayOf(t), true
+			return t, true
 		}
 	}
-	return Period{}, false
+	return time.Time{}, false
 }

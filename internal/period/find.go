@@ -113,7 +113,7 @@ func (c *cursor) all() (found []Mention) {
 func (c *cursor) mayStart(at int) bool {
 	w := c.text[at]
 	if w.Kind == words.Letters {
-		return months[w.Text] != 0 || ordinals[w.Text] != 0 || c.book.opens[w.Text]
+		return c.book.months[w.Text] != 0 || c.book.ordinals[w.Text] != 0 || c.book.opens[w.Text]
 	}
 	return w.Kind != words.Mark && !continuesNumber(c.text, at)
 }
@@ -198,11 +198,11 @@ func (c *cursor) try(read func() bool) bool {
 }
 
 func (c *cursor) month() int {
-	if w := c.peek(); w.Case == words.Lower && !c.inCell && ordinaryWords[w.Text] != 0 {
+	if w := c.peek(); w.Case == words.Lower && !c.inCell && c.book.ordinary[w.Text] != 0 {
 		return 0
 	}
 	short := len(c.peek().Text) <= 4
-	month := c.named(months)
+	month := c.named(c.book.months)
 	if month != 0 && short && month != 5 {
 		c.try(func() bool { return c.mark(".") && c.peek().Kind == words.Digits })
 	}

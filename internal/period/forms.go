@@ -100,7 +100,7 @@ func (c *cursor) dayFirstDate() []Period {
 	if !ok {
 		return nil
 	}
-	_ = c.mark(".-") || c.named(links) != 0
+	_ = c.mark(".-") || c.named(c.book.links) != 0
 	month := c.month()
 	year := c.trailingYear()
 	if month == 0 || year.n == 0 && c.beforePlural() {

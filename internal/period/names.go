@@ -1,60 +1,45 @@
 package period
 
 import (
-	"strings"
+	"maps"
+	"strconv"
+	"sync"
 
 	"github.com/readbackgo/readback-go/internal/words"
 )
 
-// months holds each month's folded names in English, German, French and Spanish.
-var months = numbered(
-	"january jan januar janner janvier janv enero ene",
-	"february feb februar fevrier fevr febrero",
-	"march mar marz mrz mars marzo",
-	"april apr avril avr abril abr",
-	"may mai mayo",
-	"june jun juni juin junio",
-	"july jul juli juillet juil julio",
-	"august aug aout agosto",
-	"september sep sept septembre septiembre",
-	"october oct oktober okt octobre octubre",
-	"november nov novembre noviembre",
-	"december dec dezember dez decembre diciembre dic",
-)
-
-// MonthNamed returns the number of the month that a field of a date names, or 0.
-func MonthNamed(field string) int {
-	name := words.Fold(field)
-	if name == "ago" { // in prose it is seldom the Spanish for August
-		return 8
-	}
-	return months[name]
+// names are single folded words, each with its number.
+type names struct {
+	months, ordinals map[string]int
+	// parts are numbered by how many a year has. links join one to its year.
+	parts, links map[string]int
+	// ordinary words are months only with a capital.
+	ordinary map[string]int
+	// anyMonths has the months of every language, those that are other words too.
+	anyMonths map[string]int
 }
 
-// ordinals number quarters and halves.
-var ordinals = numbered(
-	"first 1st erste ersten erstes premier 1er primer",
-	"second 2nd zweite zweiten zweites deuxieme segundo",
-	"third 3rd dritte dritten drittes troisieme tercer",
-	"fourth 4th vierte vierten viertes quatrieme cuarto",
-)
+// sharedNames are read in every language, since data is often in another than the answer.
+var sharedNames = sync.OnceValue(func() names {
+	all := readPhrasebook(languages())
+	n := names{
+		months: all.numbered("month"), ordinals: all.numbered("ordinal"), parts: all.numbered("part"), links: all.numbered("link"),
+		ordinary: all.numbered("month with a capital"), anyMonths: all.numbered("own month"),
+	}
+	maps.Copy(n.months, n.ordinary)
+	maps.Copy(n.anyMonths, n.months)
+	return n
+})
 
-// parts holds the names of a year's parts, numbered by how many a year has.
-var parts = numbered("", "half halbjahr semestre", "", "quarter quarters quartal trimestre")
-
-// ordinaryWords are months only with a capital.
-var ordinaryWords = numbered("may march mar august jan sep sept dec ene")
-
-var links = numbered("of de del")
-
-var meridiems = numbered("am pm uhr")
-
-func numbered(lines ...string) map[string]int {
+func (b *phrasebook) numbered(section string) map[string]int {
 	numbers := map[string]int{}
-	for i, line := range lines {
-		for _, word := range strings.Fields(line) {
-			numbers[word] = i + 1
-		}
+	for _, p := range b.sections[section] {
+		numbers[p.words[0]], _ = strconv.Atoi(p.meaning)
 	}
 	return numbers
 }
+
+// MonthNamed returns the number of the month that a field of a date names in any language, or 0.
+func MonthNamed(field string) int { return sharedNames().anyMonths[words.Fold(field)] }
+
+var meridiems = map[string]int{"am": 1, "pm": 1, "uhr": 1}

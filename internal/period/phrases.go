@@ -2,6 +2,7 @@ package period
 
 import (
 	"embed"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,14 +26,27 @@ type phrasebook struct {
 	sections map[string][]phrase
 	// opens holds each word that a phrase of some section starts with.
 	opens map[string]bool
+	names
+}
+
+func languages() (codes []string) {
+	files, _ := languageFiles.ReadDir("lang") // embedded, so it is there
+	for _, file := range files {
+		codes = append(codes, strings.TrimSuffix(file.Name(), ".txt"))
+	}
+	return codes
 }
 
 var phrasebooks = func() map[string]func() *phrasebook {
 	books := map[string]func() *phrasebook{}
-	files, _ := languageFiles.ReadDir("lang") // embedded, so it is there
-	for _, file := range files {
-		code := strings.TrimSuffix(file.Name(), ".txt")
-		books[code] = sync.OnceValue(func() *phrasebook { return readPhrasebook(slices.Compact([]string{code, "en"})) })
+	for _, code := range languages() {
+		books[code] = sync.OnceValue(func() *phrasebook {
+			book := readPhrasebook(slices.Compact([]string{code, "en"}))
+			book.names = sharedNames()
+			book.months = book.numbered("own month")
+			maps.Copy(book.months, sharedNames().months)
+			return book
+		})
 	}
 	return books
 }()
@@ -62,7 +76,11 @@ func readPhrasebook(codes []string) *phrasebook {
 }
 
 func (b *phrasebook) add(section, meaning, list string) {
-	for text := range strings.SplitSeq(list, ",") {
+	var texts []string
+	for pattern := range strings.SplitSeq(list, ",") {
+		texts = append(texts, words.Inflect(pattern)...)
+	}
+	for _, text := range texts {
 		p := phrase{meaning: meaning}
 		for field := range strings.FieldsSeq(text) {
 			if strings.HasPrefix(field, "{") {
@@ -80,7 +98,7 @@ func (b *phrasebook) add(section, meaning, list string) {
 // A match is a phrase's meaning, and what stood in its slots.
 type match struct {
 	meaning string
-	n       int
+	n, d    int
 	length  length
 	month   int
 	year    namedYear
@@ -129,7 +147,13 @@ func (c *cursor) fill(slot string, m *match) (ok bool) {
 		m.month = c.month()
 		ok = m.month != 0
 	case "{year}":
-		m.year, ok = c.anyYear()
+		if m.year, ok = c.anyYear(); !ok {
+			m.year, ok = c.relativeYear()
+		}
+	case "{yyyy}":
+		m.year.n, ok = c.year()
+	case "{d}":
+		m.d, ok = c.count()
 	case "{yy}":
 		m.year.n, ok = c.longOrShortYear("")
 	case "{day}":
@@ -140,8 +164,8 @@ func (c *cursor) fill(slot string, m *match) (ok bool) {
 
 var lengths = map[string]length{
 	"day": {days: 1}, "week": {days: 7}, "month": {months: 1}, "quarter": {months: 3}, "half": {months: 6}, "year": {months: 12},
-	"fiscal quarter": {months: 3, fiscal: true}, "fiscal year": {months: 12, fiscal: true},
-	"calendar quarter": {months: 3, calendar: true}, "calendar year": {months: 12, calendar: true},
+	"fiscal_quarter": {months: 3, fiscal: true}, "fiscal_year": {months: 12, fiscal: true},
+	"calendar_quarter": {months: 3, calendar: true}, "calendar_year": {months: 12, calendar: true},
 }
 
 // count reads a small whole number, in digits or words.

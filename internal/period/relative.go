@@ -42,7 +42,7 @@ var abbreviations = map[string]match{
 	"month to date":   {meaning: "to date", length: lengths["month"]},
 	"quarter to date": {meaning: "to date", length: lengths["quarter"]},
 	"year to date":    {meaning: "to date", length: lengths["year"]},
-	"fiscal to date":  {meaning: "to date", length: lengths["fiscal year"]},
+	"fiscal to date":  {meaning: "to date", length: lengths["fiscal_year"]},
 	"twelve months":   {meaning: "past", length: lengths["month"], n: 12},
 	"this year":       {meaning: "this", length: lengths["year"]},
 	"last year":       {meaning: "last", length: lengths["year"]},
@@ -52,7 +52,7 @@ var abbreviations = map[string]match{
 // namesPart reports whether a phrase goes on to name what it is the end of: "the last week of March".
 func (c *cursor) namesPart(m match) bool {
 	ahead := *c
-	if m.meaning != "last" && m.meaning != "past" || ahead.named(links) == 0 {
+	if m.meaning != "last" && m.meaning != "past" || ahead.named(c.book.links) == 0 {
 		return false
 	}
 	_, ok := ahead.phrase("whole")
@@ -148,6 +148,7 @@ func (c *cursor) relativeYear() (namedYear, bool) {
 	if c.Now.IsZero() {
 		return namedYear{}, false
 	}
+	start := c.at
 	m, _ := c.phrase("relative")
 	if short, ok := abbreviations[m.meaning]; ok {
 		m = short
@@ -157,5 +158,9 @@ func (c *cursor) relativeYear() (namedYear, bool) {
 	if year.fiscal {
 		year.n = c.FiscalYearOf(c.Today()) + moved
 	}
-	return year, ok && m.length.months == 12
+	if !ok || m.length.months != 12 {
+		c.at = start
+		return namedYear{}, false
+	}
+	return year, true
 }

@@ -40,19 +40,24 @@ func (c *cursor) longOrShortYear(prefix string) (int, bool) {
 
 // anyYear reads 2026, CY26, FY26, "fiscal 2026" and FY2025-26.
 func (c *cursor) anyYear() (namedYear, bool) {
-	if n, ok := c.year(); ok {
-		return namedYear{n: n}, true
+	m, inWords := c.phrase("year")
+	switch {
+	case inWords && m.meaning == "calendar":
+		return m.year, true
+	case inWords && m.meaning == "fiscal from": // named for its start, whatever the host's custom
+		return namedYear{n: c.FiscalYearOf(Months(m.year.n, 12, 12)), fiscal: true}, true
 	}
-	if n, ok := c.longOrShortYear("cy"); ok {
-		return namedYear{n: n}, true
-	}
-	n, ok := c.longOrShortYear("fy")
+	n, ok := m.year.n, inWords
 	if !ok {
-		var m match
-		if m, ok = c.phrase("year"); !ok || m.meaning != "fiscal" {
-			return m.year, ok
+		if n, ok = c.year(); ok {
+			return namedYear{n: n}, true
 		}
-		n = m.year.n
+		if n, ok = c.longOrShortYear("cy"); ok {
+			return namedYear{n: n}, true
+		}
+		if n, ok = c.longOrShortYear("fy"); !ok {
+			return namedYear{}, false
+		}
 	}
 	spansTwo := c.HasFiscalYear() && c.try(func() bool {
 		if !c.mark("-/") {
@@ -71,7 +76,7 @@ func (c *cursor) anyYear() (namedYear, bool) {
 func (c *cursor) trailingYear() (year namedYear) {
 	found := c.try(func() (ok bool) {
 		apart := c.mark(",")
-		_ = apart || c.mark("-/_") || c.named(links) != 0
+		_ = apart || c.mark("-/_") || c.named(c.book.links) != 0
 		if c.take(c.peek().Text == "'") {
 			year.n, ok = c.shortYear("")
 		} else if year, ok = c.anyYear(); !ok && !apart {
@@ -167,10 +172,10 @@ func (c *cursor) part() (n, perYear int, year namedYear) {
 			return n, letter.perYear, year
 		}
 	}
-	n = c.named(ordinals)
+	n = c.named(c.book.ordinals)
 	c.mark("-")
 	fiscal := c.take(c.peek().Text == "fiscal")
-	perYear = c.named(parts)
+	perYear = c.named(c.book.parts)
 	if fiscal {
 		year = c.trailingYear()
 		year.fiscal = true
@@ -271,7 +276,18 @@ func (c *cursor) dated() []Period {
 	if m.year.n == 0 && m.day == (Period{}) {
 		m.year = c.trailingYear()
 	}
+	c.isRelative = m.year.relative
 	switch m.meaning {
+	case "day":
+		return c.dayRun(m.year, m.n, m.d, m.d)
+	case "month":
+		return readings(Months(c.yearOf(m.n, m.year), m.n, m.n), m.n <= 12)
+	case "quarter":
+		return c.nthPart(m.year, m.n, 3)
+	case "first half":
+		return c.nthPart(m.year, 1, 6)
+	case "second half":
+		return c.nthPart(m.year, 2, 6)
 	case "week":
 		return c.numberedWeek(m.year.n, m.n)
 	case "week of", "week ending":
@@ -284,6 +300,13 @@ func (c *cursor) dated() []Period {
 		return c.lastPart(m.year, 6)
 	}
 	return nil
+}
+
+func (c Calendar) nthPart(y namedYear, n, months int) []Period {
+	if n*months > 12 {
+		return nil
+	}
+	return c.partOf(y, n, months)
 }
 
 func (c Calendar) lastPart(y namedYear, months int) []Period {

@@ -22,13 +22,7 @@ var (
 	limitParam = catalog.Param{Name: "limit", Type: catalog.Integer, Min: "1", Description: "The most rows to return."}
 )
 
-// groupings returns what the measures of d can be grouped by.
-func (d *dataset) groupings() []string {
-	if d.isDated() {
-		return slices.Concat(d.Dimensions, argument.Grains)
-	}
-	return d.Dimensions
-}
+func (m *measure) groupings() []string { return Groupings((*catalog.Dataset)(m.dataset), *m.Measure) }
 
 // A selection is the inner SELECT of an aggregate.
 type selection struct {
@@ -154,17 +148,17 @@ func (b *binder) narrow(ctx context.Context, s *selection) error {
 		}
 		s.where = append(s.where, b.column(b.catalog.entities[entity].Key)+" IN ("+strings.Join(marks, ", ")+")")
 	}
-	return b.narrowToPeriods(s)
+	return b.narrowToPeriods(ctx, s)
 }
 
 func (b *binder) group(s *selection) error {
-	by, groupings := b.args["by"], b.measure.dataset.groupings()
+	by, groupings := b.args["by"], b.measure.groupings()
 	for i, name := range by {
 		if !slices.Contains(groupings, name) || slices.Index(by, name) < i || i >= maxGroupings {
 			return badArgument("by", fmt.Errorf("up to %d, each once: %s", maxGroupings, argument.OneOf(groupings)))
 		}
-		if grain, ok := period.Grains[name]; ok {
-			b.groupByTime(s, grain)
+		if b.isGrain(name) {
+			b.groupByTime(s, period.Grain(name))
 		} else {
 			b.groupByEntity(s, b.catalog.entities[name])
 		}

@@ -57,10 +57,20 @@ func (c *Catalog) Bind(ctx context.Context, a Access, name string, args map[stri
 		return Call{}, err
 	}
 	b := c.newBinder(a, m, given)
+	assumptions, _ := ctx.Value(assumptionsKey{}).([]string)
+	b.assume(assumptions...)
 	if err := b.bindParams(ctx); err != nil {
 		return Call{}, err
 	}
 	return b.complete(ctx)
+}
+
+type assumptionsKey struct{}
+
+// Assuming adds to the assumptions of each measure that is bound in the context.
+// It is for what only the whole answer shows, and no single call.
+func Assuming(ctx context.Context, assumptions []string) context.Context {
+	return context.WithValue(ctx, assumptionsKey{}, assumptions)
 }
 
 // A binder builds one Call.
@@ -72,6 +82,8 @@ type binder struct {
 	args    arguments
 	call    Call
 	title   []string
+	// instants is nil unless the dates have an offset, and the turn's zone is not UTC.
+	instants *instants
 }
 
 func (c *Catalog) newBinder(a Access, m *measure, args arguments) *binder {
@@ -154,7 +166,7 @@ func (b *binder) members(ctx context.Context, entity string, names []string) ([]
 		members = append(members, member)
 	}
 	slices.SortFunc(members, compareMembers)
-	members = slices.CompactFunc(members, Member.is)
+	members = slices.CompactFunc(members, Member.Is)
 	var keys, labelCells []units.Cell
 	var labels []string
 	for _, member := range members {

@@ -36,10 +36,13 @@ type Catalog struct {
 
 // An Access reads the warehouse for one viewer.
 type Access struct {
-	Dialect sqlguard.Dialect
-	Viewer  sqlguard.Viewer
+	Dialect  sqlguard.Dialect
+	Viewer   sqlguard.Viewer
+	Calendar period.Calendar
 	// Query checks a statement with the viewer's scopes, and runs it.
 	Query func(ctx context.Context, sql string, args ...units.Cell) (sqlguard.Result, error)
+	// Offer has the turn ask its reader to choose. It returns the error that a look-up would.
+	Offer func(error) error
 }
 
 // New checks spec and joins it to the engine's tables. Either may be nil, and
@@ -105,14 +108,6 @@ func (c *Catalog) Calendar() period.Calendar {
 		calendar.Zone, _ = period.LoadZone(c.spec.TimeZone)
 	}
 	return calendar
-}
-
-// Today returns the date that relative periods are counted from.
-func (c *Catalog) Today() time.Time {
-	if asOf, err := time.Parse(time.DateOnly, c.spec.AsOf); err == nil {
-		return asOf
-	}
-	return time.Now()
 }
 
 // Viewer returns the viewer that the spec lists under an ID.

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/sqlguard"
@@ -189,7 +190,11 @@ func (k *checker) checkValues(path, subject string, u units.Unit, cells ...units
 	}
 }
 
-func (k *checker) access() Access { return Access{Dialect: k.config.Dialect, Query: k.query} }
+func (k *checker) access() Access {
+	calendar := k.Calendar()
+	calendar.Now = time.Now()
+	return Access{Dialect: k.config.Dialect, Calendar: calendar, Query: k.query}
+}
 
 func (k *checker) checkEntities(ctx context.Context) error {
 	for i := range k.spec.Entities {
@@ -250,7 +255,7 @@ func (k *checker) checkResult(path string, m *measure, result sqlguard.Result) {
 // checkDataset tries each way of cutting the rows of a measure that works uncut.
 func (k *checker) checkDataset(ctx context.Context, m *measure) error {
 	var trials []arguments
-	for _, grouping := range m.dataset.groupings() {
+	for _, grouping := range m.groupings() {
 		trials = append(trials, arguments{"by": {grouping}, "limit": {"1"}})
 	}
 	for _, filter := range m.dataset.filterNames() {

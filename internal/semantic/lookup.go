@@ -19,7 +19,8 @@ import (
 // maxNameWords bounds the words of a name to look up, or of a text to find names in.
 const maxNameWords = 64
 
-const maxCandidates = 25
+// MaxCandidates is the most members that are offered for one name.
+const MaxCandidates = 25
 
 // A Member is one of an [Entity]: a rep, an airport.
 type Member struct {
@@ -28,7 +29,8 @@ type Member struct {
 	Label  string
 }
 
-func (m Member) is(other Member) bool { return m.Entity == other.Entity && m.Key.Equal(other.Key) }
+// Is reports whether m and other are the same member.
+func (m Member) Is(other Member) bool { return m.Entity == other.Entity && m.Key.Equal(other.Key) }
 
 func compareMembers(a, b Member) int {
 	return cmp.Or(cmp.Compare(a.Entity, b.Entity), cmp.Compare(a.Label, b.Label), cmp.Compare(a.Key.String(), b.Key.String()))
@@ -76,7 +78,7 @@ func (c *Catalog) Lookup(ctx context.Context, a Access, entity, name string) (Me
 	case 1:
 		return members[0], nil
 	default:
-		return Member{}, &AmbiguousError{Name: name, Candidates: members[:min(len(members), maxCandidates)]}
+		return Member{}, &AmbiguousError{Name: name, Candidates: members[:min(len(members), MaxCandidates)]}
 	}
 }
 

@@ -74,8 +74,8 @@ func (c *Catalog) argumentsOf(m *measure) []parameter {
 	} else if d.Period != "" {
 		add("period", listOf("The measure is known only for this.", []string{d.Period}))
 	}
-	if len(d.groupings()) > 0 {
-		add("by", listOf("Give a row for each of these.", d.groupings()))
+	if len(m.groupings()) > 0 {
+		add("by", listOf("Give a row for each of these.", m.groupings()))
 	}
 	if len(m.Bands) > 0 {
 		add("band", jsonSchema{Type: "string", Description: "Keep only the rows in this band.", Enum: m.bandNames()})

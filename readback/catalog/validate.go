@@ -122,8 +122,8 @@ func (k *validator) decimal(path, text string) units.Value {
 }
 
 func (k *validator) period(path, text string) {
-	if _, ok := period.ParseRun(text); !ok && text != "" {
-		k.failf(path+".period", "want a period such as 2026, 2026-Q1 or 2026-03")
+	if _, ok := (period.Calendar{}).Parse(text); !ok && text != "" {
+		k.failf(path+".period", "want a period such as 2026, 2026-Q1, 2026-03 or FY27-Q3")
 	}
 }
 

@@ -106,8 +106,8 @@ func (c cut) words() string {
 	if c.member != "" {
 		s = " for " + c.member
 	}
-	if p, ok := period.ParseRun(c.period); ok {
-		s += " in " + p.Words()
+	if p, ok := (period.Calendar{}).Parse(c.period); ok {
+		s += " in " + period.Calendar{}.Words(p)
 	}
 	return s
 }
@@ -271,8 +271,8 @@ func (d *drawer) refusal(ctx context.Context, t topic) Question {
 		return Question{Text: d.phrase(forecastWordings, t, c)}
 	case 1:
 		if years := d.periods(ctx, t, cut{}, "year"); len(years) > 0 {
-			if first, ok := period.ParseRun(years[0].Names[0]); ok {
-				c.period = fmt.Sprint(first.First.Year() - 2 - d.random.IntN(5))
+			if first, ok := (period.Calendar{}).Parse(years[0].Names[0]); ok {
+				c.period = fmt.Sprint(first.From.Year - 2 - d.random.IntN(5))
 				return Question{Text: d.phrase(lookupWordings, t, c)}
 			}
 		}

@@ -1,9 +1,7 @@
 package eval
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/readbackgo/readback-go/claims"
 	"github.com/readbackgo/readback-go/internal/period"
@@ -48,17 +46,17 @@ var decliningPhrases = []string{
 }
 
 // periodNames returns the ways in which a sentence names a period whose year is understood.
-func periodNames(p period.Run) []string {
-	names := []string{p.Words()}
-	switch grain, _ := p.Grain(); grain {
+func periodNames(p period.Period) []string {
+	var calendar period.Calendar
+	name := calendar.Words(p)
+	short, _, _ := strings.Cut(name, " ")
+	switch calendar.GrainOf(p) {
 	case period.Monthly:
-		month := time.Month(p.First.Number()).String()
-		return append(names, month, month[:3])
+		return []string{name, short, short[:3]}
 	case period.Quarterly:
-		quarter := (p.First.Number() - 1) / 3
-		return append(names, fmt.Sprint("Q", quarter+1), []string{"first", "second", "third", "fourth"}[quarter]+" quarter")
+		return []string{name, short, []string{"first", "second", "third", "fourth"}[p.From.Month/3] + " quarter"}
 	default:
-		return names
+		return []string{name}
 	}
 }
 

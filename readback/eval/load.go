@@ -105,8 +105,8 @@ func factOf(c *semantic.Catalog, row []units.Cell, unit units.Unit) Fact {
 			continue
 		}
 		f.Names = append(append(f.Names, cell.String()), c.Aliases(cell.String())...)
-		if run, ok := period.ParseRun(cell.String()); ok {
-			f.Names = append(f.Names, periodNames(run)...)
+		if p, ok := (period.Calendar{}).Parse(cell.String()); ok && p.String() == cell.String() {
+			f.Names = append(f.Names, periodNames(p)...)
 		}
 	}
 	return f

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -59,7 +58,7 @@ func (c *cover) isComplete() bool {
 // that it calls t by. It returns false if a word is left over.
 func (t *topic) read(r request, s shape) (p plan, weight int, ok bool) {
 	c := cover{r, map[string]bool{}}
-	p, weight = plan{shape: s, topic: t}, c.take(t.names)
+	p, weight = plan{shape: s, request: r, topic: t}, c.take(t.names)
 	for i, band := range t.Bands {
 		before := len(c.covered)
 		if w := c.take(t.bands[band.Name]); len(c.covered) > before {
@@ -83,6 +82,10 @@ func (t *topic) read(r request, s shape) (p plan, weight int, ok bool) {
 		}
 	}
 	c.take(t.neutral)
+	if (len(s.periods) > 0 || slices.ContainsFunc(s.by, isGrain)) && c.take(t.dateVerbs) > 0 && t.dated != nil {
+		// "The pipeline that closes in March" is a part of today's, and not that of March.
+		p.topic, p.only = t.dated, slices.Concat(t.Only, p.only)
+	}
 	return p, weight, c.isComplete() && !t.repeatsFilter(r)
 }
 
@@ -177,8 +180,8 @@ func (p *plan) settle() error {
 			return declined("I cannot give " + t.Label + " by " + spaced(dimension) + ".")
 		}
 	}
-	if !t.isDated() && !p.isWithin(t.dataset.Period) {
-		return declined("I cannot give " + t.Label + " for that period.")
+	if err := p.settlePeriods(); err != nil {
+		return err
 	}
 	if _, err := p.boundArguments(); err != nil {
 		return err
@@ -213,12 +216,6 @@ func (p *plan) settleFixed() error {
 		return declined("I cannot narrow " + t.Label + " in that way.")
 	}
 	return nil
-}
-
-// isWithin reports whether the question asks about no period, or about this one.
-func (p *plan) isWithin(only string) bool {
-	fixed, ok := period.ParseRun(only)
-	return len(p.periods) == 0 || ok && len(p.periods) == 1 && p.periods[0].open == unknown && p.periods[0].in(fixed.First.Year()).Run == fixed
 }
 
 func (p *plan) settleOrder() error {

@@ -19,7 +19,7 @@ type term struct {
 // termToDefine recognizes a request for a definition. A question that is only
 // "what is X", where X is in the glossary and is no measure, is one too.
 func (s *session) termToDefine(question string) (term, bool) {
-	tokens := slices.DeleteFunc(s.lex(question, nil, s.catalog.Today()), func(t token) bool { return t.kind == comma })
+	tokens := slices.DeleteFunc(s.lex(question, nil), func(t token) bool { return t.kind == comma })
 	asked := has(tokens, define)
 	if last := len(tokens) - 1; last > 0 && tokens[0].folded == "what" && (tokens[last].folded == "mean" || tokens[last].folded == "means") {
 		asked, tokens = true, tokens[:last]

@@ -9,6 +9,7 @@
 // It answers, in English: look-ups ("open pipeline for Enterprise"), comparisons
 // ("Delta vs United cancellations"), trends ("late share by month"), top-k ("the
 // three biggest deals"), thresholds ("reps below 50% of quota") and definitions.
+// It follows up ("and for SMB?") from the questions in [readback.Attempt.History].
 //
 // It answers only if it has accounted for every word of the question. So it
 // declines forecasts, advice, unknown measures and any qualifier that it did

@@ -1,5 +1,11 @@
 package floor
 
+import (
+	"strings"
+
+	"github.com/readbackgo/readback-go/internal/words"
+)
+
 // A kind is the part that a token plays in a question.
 type kind uint8
 
@@ -82,7 +88,8 @@ var english = map[sense]string{
 		ended up, end up, as, both, how well, side by side, chart, plot, table, summary, he, she, his, her, roughly, approximately,
 		actually, really, kindly, amount of, so, then, im curious, im wondering, i wonder, whats the status of, of the time, any, am,
 		take place, took place, takes place, taken place, tend to, tends to, out of curiosity, quick question, just, info, information,
-		details, overview, summarize, summarise, pull, pull up, check, graph, happening, encountered, registered, how am`,
+		details, overview, summarize, summarise, pull, pull up, check, graph, happening, encountered, registered, how am, i mean, i meant,
+		all time, ever`,
 	{kind: which}: `which, which of, which one, which ones, list, name, names, anyone, anybody, identify`,
 	{kind: asker}: `who, whom, where`,
 	{kind: asker, arg: "month", concept: "when"}: `when`,
@@ -90,6 +97,8 @@ var english = map[sense]string{
 	{kind: howMuch}:              `how much, how big, how large`,
 	{kind: by}:                   `by, broken down by, broken out by, split by, grouped by, breakdown by, based on`,
 	{kind: each}:                 `per, each, every, for each, for every, by each, across, across all, among, vary by, differ by, vary across, differ across`,
+	{kind: each, arg: "day"}:     `daily, day by day`,
+	{kind: each, arg: "week"}:    `weekly, week by week`,
 	{kind: each, arg: "month"}:   `monthly, month by month, month to month, month on month, month wise, monthwise, from month to month`,
 	{kind: each, arg: "quarter"}: `quarterly, quarter by quarter`,
 	{kind: each, arg: "year"}:    `yearly, annual, annually, year by year`,
@@ -128,7 +137,7 @@ var english = map[sense]string{
 	{kind: or}:       `or`,
 	{kind: between}:  `between`,
 	{kind: from}:     `from, out of`,
-	{kind: to}:       `to, through, thru, until`,
+	{kind: to}:       `to, through, thru, until, till, up to, up until`,
 	{kind: since}:    `since`,
 	{kind: before}:   `before, prior to`,
 	{kind: after}:    `after`,
@@ -136,13 +145,18 @@ var english = map[sense]string{
 
 	{kind: word, concept: shareConcept}: `share, percent, percentage, pct, rate, proportion, fraction, portion, how often, often, how likely, likely, how frequently, frequently,
 		chance, probability, likelihood`,
-	{kind: word, concept: "average"}:                 `average, avg, mean, on average`,
-	{kind: word, concept: "month", arg: "month"}:     `month`,
-	{kind: word, concept: "quarter", arg: "quarter"}: `quarter`,
-	{kind: word, concept: "year", arg: "year"}:       `year`,
+	{kind: word, concept: "average"}:                               `average, avg, mean, on average`,
+	{kind: word, concept: "day", arg: "day"}:                       `day`,
+	{kind: word, concept: "week", arg: "week"}:                     `week`,
+	{kind: word, concept: "fiscal quarter", arg: "fiscal_quarter"}: `fiscal quarter`,
+	{kind: word, concept: "fiscal year", arg: "fiscal_year"}:       `fiscal year`,
+	{kind: word, concept: "month", arg: "month"}:                   `month`,
+	{kind: word, concept: "quarter", arg: "quarter"}:               `quarter`,
+	{kind: word, concept: "year", arg: "year"}:                     `year`,
 
 	// A name in the catalog that holds one of these means something only as a whole: "not at risk".
 	{kind: unknown, arg: "negation"}: `not, no, non, never, without, except, excluding`,
+	{kind: unknown, arg: "forecast"}: `going to, on pace`,
 	// Each of these is made of known words, and asks for what no measure gives.
 	{kind: unknown}: `percent change, percentage change, percent increase, percentage increase, percent decrease, percentage decrease,
 		percent more, percent difference, percentage difference, by what percent, by what percentage, rate of change, how many times more,
@@ -176,7 +190,22 @@ var (
 	// beforeYear and duringWords lead up to "year" where it is a period: "for the whole year".
 	beforeYear  = []string{"the", "full", "whole", "entire", "calendar"}
 	duringWords = []string{"in", "for", "during", "of", "over"}
+	// deadlines make the period after them the end of one: "closes by March".
+	deadlines = []string{"by", "through", "thru", "until", "till", "up to", "up until"}
+	// dateNouns say that a column holds dates, and not of what.
+	dateNouns = []string{"date", "day", "time", "timestamp", "ts", "dt", "at", "on", "utc"}
 
-	ordinals      = []string{"first", "second", "third", "fourth"}
-	shortOrdinals = []string{"1st", "2nd", "3rd", "4th"}
+	// forecasts are the stems of words that ask what is to come, unless the catalog or the data has them.
+	forecasts = stems("will, wont, forecast, predict, prediction, project, projection, expect, extrapolate, outlook, going to, on pace")
+
+	// links make a question a follow-up. After looseLinks it is one only if it cannot stand alone.
+	links      = []string{"and", "but", "what about", "how about", "same"}
+	looseLinks = []string{"ok", "okay", "so", "then", "now", "also", "only", "just"}
 )
+
+func stems(list string) (stems []string) {
+	for word := range strings.SplitSeq(list, ", ") {
+		stems = append(stems, words.Stem(word))
+	}
+	return stems
+}

@@ -32,5 +32,5 @@ func ExampleAgent() {
 	}
 	// Output:
 	// verified: The number of reps for Enterprise in Q1 2026 is 4.
-	// cannot_verify: I do not understand “will” here.
+	// cannot_verify: That asks for a forecast. I report only what the data records.
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/argument"
 	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback"
@@ -37,10 +37,14 @@ func Agent(ctx context.Context, attempt readback.Attempt) (readback.Draft, error
 	if !c.Admits(viewer) {
 		return abstain(notAdmitted), nil
 	}
-	s := session{turn: attempt.Turn, catalog: c, access: w.Access(), vocabulary: newVocabulary(c, viewer)}
+	s := session{turn: attempt.Turn, catalog: c, access: w.Access(), vocabulary: newVocabulary(c, w.Access()), lexed: map[string][]token{}}
 	s.locale, _ = numeral.ParseLocale(attempt.Turn.Policy().Locale) // the gate has checked it
-	if err := s.answer(ctx, attempt.Question); err != nil {
-		return s.explain(ctx, err)
+	var earlier []string
+	for _, e := range attempt.History {
+		earlier = append(earlier, e.Question)
+	}
+	if err := s.answer(ctx, attempt.Question, earlier); err != nil {
+		return s.explain(err)
 	}
 	return readback.Draft{Text: strings.TrimSpace(s.text.String()), Claims: s.claims, Author: author}, nil
 }
@@ -52,36 +56,52 @@ type session struct {
 	turn    *readback.Turn
 	catalog *semantic.Catalog
 	access  semantic.Access
+	// lexed keeps each question's tokens, since finding its names takes queries.
+	lexed map[string][]token
 }
 
-func (s *session) answer(ctx context.Context, question string) error {
+func (s *session) tokens(ctx context.Context, question string) ([]token, error) {
+	if tokens, ok := s.lexed[question]; ok {
+		return tokens, nil
+	}
+	text := spellOut(question)
+	if len(question) > maxQuestionBytes || len(words.Plain(text)) > maxQuestionWords {
+		return nil, errTooLong
+	}
+	mentions, err := s.catalog.Mentions(ctx, s.access, text, s.knows)
+	if err != nil {
+		return nil, err
+	}
+	s.lexed[question] = s.lex(text, mentions)
+	return s.lexed[question], nil
+}
+
+func (s *session) answer(ctx context.Context, question string, earlier []string) error {
 	if len(question) > maxQuestionBytes {
 		return errTooLong
 	}
-	if question = spellOut(question); len(words.Plain(question)) > maxQuestionWords {
-		return errTooLong
-	}
-	if term, ok := s.termToDefine(question); ok {
+	if term, ok := s.termToDefine(spellOut(question)); ok {
 		return s.define(ctx, term)
 	}
-	mentions, err := s.catalog.Mentions(ctx, s.access, question, s.knows)
+	tokens, err := s.tokens(ctx, question)
 	if err != nil {
 		return err
 	}
-	today := s.catalog.Today()
-	q, err := s.parse(s.lex(question, mentions, today), today)
+	r, err := s.resolve(ctx, tokens, earlier)
 	if err != nil {
 		return err
 	}
-	plans, err := s.plan(q)
-	if err != nil {
-		return err
-	}
+	plans := r.plans
 	if s.catalog.Restricts(s.turn.Viewer()) && slices.ContainsFunc(plans, func(p plan) bool { return p.topic.figure == nil }) {
 		s.paragraph("This covers only the rows that you may see.")
 	}
+	for i := range plans {
+		if err := s.fillInYear(ctx, &plans[i]); err != nil {
+			return err
+		}
+	}
 	for _, p := range plans {
-		if err := s.run(ctx, p); err != nil {
+		if err := s.run(semantic.Assuming(ctx, unlikePeriods(p, plans)), p); err != nil {
 			return err
 		}
 	}
@@ -103,6 +123,7 @@ const (
 	errShape     declined = "I cannot answer that form of question."
 	errNoMeasure declined = "I do not know a measure that answers that."
 	errWhichYear declined = "I cannot tell which year that is about."
+	errForecast  declined = "That asks for a forecast. I report only what the data records."
 	errTooLong   declined = "That question is too long for me."
 
 	notAdmitted = "No data is open to this viewer, so I cannot answer."
@@ -116,20 +137,19 @@ func notUnderstood(written string) error {
 	return declined("I do not understand “" + written + "” here.")
 }
 
-// An ambiguity is a name in the question that fits several members.
-type ambiguity struct {
-	name       string
-	candidates []semantic.Member
+// isReason tells a reason for not answering from a failure to read the data.
+func isReason(err error) bool {
+	_, isDeclined := errors.AsType[declined](err)
+	_, isAmbiguous := errors.AsType[*ambiguity](err)
+	return isDeclined || isAmbiguous
 }
-
-func (*ambiguity) Error() string { return "the name is ambiguous" }
 
 func abstain(text string) readback.Draft {
 	return readback.Draft{Text: text, Author: author, Abstain: true}
 }
 
 // explain turns the reason for not answering into a draft, unless it is a failure.
-func (s *session) explain(ctx context.Context, err error) (readback.Draft, error) {
+func (s *session) explain(err error) (readback.Draft, error) {
 	if reason, ok := errors.AsType[declined](err); ok {
 		return abstain(string(reason) + "\n\n" + s.offer()), nil
 	}
@@ -137,34 +157,12 @@ func (s *session) explain(ctx context.Context, err error) (readback.Draft, error
 		return abstain(string(reason)), nil
 	}
 	if a, ok := errors.AsType[*ambiguity](err); ok {
-		return s.askWhich(ctx, a)
+		return s.askWhich(a), nil
 	}
 	if refusal, ok := errors.AsType[*sqlguard.Refusal](err); ok && refusal.Code == sqlguard.CodeScope {
 		return abstain("That needs data which is not open to this viewer."), nil
 	}
 	return readback.Draft{}, err
-}
-
-// askWhich looks the name up through the turn, which then offers the candidates.
-func (s *session) askWhich(ctx context.Context, a *ambiguity) (readback.Draft, error) {
-	entity := a.candidates[0].Entity
-	if slices.ContainsFunc(a.candidates, func(m semantic.Member) bool { return m.Entity != entity }) {
-		entity = ""
-	}
-	_, err := s.turn.Lookup(ctx, entity, strings.Join(words.Texts(a.name), " "))
-	ambiguous, ok := errors.AsType[*readback.AmbiguousError](err)
-	if !ok {
-		return abstain("That name has several matches."), err
-	}
-	s.paragraph("That name has several matches. Which do you mean?")
-	for _, m := range ambiguous.Choices {
-		detail := spaced(m.Entity)
-		if m.Key != m.Label && strings.ContainsFunc(m.Key, isLetter) {
-			detail += " " + escape(m.Key)
-		}
-		s.item(escape(m.Label) + " (" + detail + ")")
-	}
-	return abstain(strings.TrimSpace(s.text.String())), nil
 }
 
 // maxOffered bounds the measures that a refusal lists.
@@ -179,6 +177,9 @@ func (s *session) offer() string {
 		}
 		labels = append(labels, t.Label)
 		for _, d := range t.groupings() {
+			if period.Grain(d).IsFiscal() && !s.calendar.HasFiscalYear() {
+				continue
+			}
 			if !slices.Contains(dimensions, spaced(d)) && isPlain(spaced(d)) {
 				dimensions = append(dimensions, spaced(d))
 			}
@@ -199,11 +200,8 @@ func (t *topic) isDated() bool {
 }
 
 func (t *topic) groupings() []string {
-	switch {
-	case t.dataset == nil:
+	if t.dataset == nil {
 		return nil
-	case t.isDated():
-		return slices.Concat(t.dataset.Dimensions, argument.Grains)
 	}
-	return t.dataset.Dimensions
+	return semantic.Groupings(t.dataset, t.Measure)
 }

@@ -30,10 +30,11 @@ const (
 
 // A desk asks one gate questions, as one viewer.
 type desk struct {
-	t      testing.TB
-	gate   *readback.Gate
-	viewer readback.Viewer
-	policy *readback.Policy
+	t        testing.TB
+	gate     *readback.Gate
+	viewer   readback.Viewer
+	policy   *readback.Policy
+	calendar readback.Calendar
 }
 
 func newDesk(t testing.TB, engine sqlguard.Engine, spec *catalog.Spec) desk {
@@ -81,15 +82,19 @@ func openSample(t testing.TB) desk {
 	return newDesk(t, warehouse, sample.Catalog())
 }
 
-// ask fails the test if the gate rejects the floor's draft, since that is always a bug in one of them.
-func (d desk) ask(question string) readback.Answer {
+// ask puts the questions that " >> " parts, each as a follow-up, and returns the last answer. It
+// fails the test if the gate rejects the floor's draft, since that is always a bug in one of them.
+func (d desk) ask(conversation string) (answer readback.Answer) {
 	d.t.Helper()
-	answer, err := d.gate.Answer(d.t.Context(), readback.Request{Question: question, Viewer: d.viewer, Policy: d.policy}, floor.Agent)
-	if err != nil {
-		d.t.Fatalf("%s: %v", question, err)
-	}
-	if answer.Outcome() == readback.Refused {
-		d.t.Errorf("%s: %s", question, answer.Reports()[0].Feedback())
+	for question := range strings.SplitSeq(conversation, " >> ") {
+		request := readback.Request{Question: question, Viewer: d.viewer, Policy: d.policy, Calendar: d.calendar, Earlier: answer.Turn()}
+		var err error
+		if answer, err = d.gate.Answer(d.t.Context(), request, floor.Agent); err != nil {
+			d.t.Fatalf("%s: %v", question, err)
+		}
+		if answer.Outcome() == readback.Refused {
+			d.t.Errorf("%s: %s", question, answer.Reports()[0].Feedback())
+		}
 	}
 	return answer
 }
@@ -139,6 +144,79 @@ func (d desk) runCases(name string) {
 func TestWordingsOnSales(t *testing.T)     { openShared(t, "sales").runCases("sales") }
 func TestWordingsOnFlights(t *testing.T)   { openShared(t, "flights").runCases("flights") }
 func TestWordingsOnTheSample(t *testing.T) { openSample(t).runCases("sample") }
+
+func TestWhatTheFloorSays(t *testing.T) {
+	d := openSample(t)
+	for _, c := range [][2]string{
+		{"What is our revenue?", "won revenue over all time is"},
+		{"Revenue this year vs last year", "2026 is not over"},
+		{"Revenue and quota", "different periods: won revenue over all time and quota in Q1 2026"},
+		{"Revenue by week in February 2026", "2026-02-23 to 2026-03-01 (in part): "},
+		{"How many deals are over $100k?", "164 deals have"},
+		{"How many segments are there?", "The number of segments is 3."},
+		{"Which deals are over $5M?", "None."},
+		{"Forecast revenue for Q2 2026", "asks for a forecast"},
+		{"Revenue next quarter", "asks for a forecast"},
+		{"How much lost revenue?", "won and lost at once"},
+		{"Revenue for SMB in 2019", "I read that as the won revenue for SMB in 2019"},
+		{"and for SMB?", "did not see"},
+		{"Which reps are at risk? >> and revenue?", "cannot fit that to the earlier question"},
+	} {
+		if got := d.ask(c[0]).Plain(); !strings.Contains(got, c[1]) {
+			t.Errorf("%s: %q is not in:\n%s", c[0], c[1], got)
+		}
+	}
+	if got := d.ask("Revenue and quota").Stamp(); got != readback.StampAssumption {
+		t.Errorf("unlike periods are stamped %s", got)
+	}
+	d.calendar.FiscalYearStart = time.February
+	if got := reading(d.ask("Revenue in Q3 FY26")); got != "won revenue, August 2025 to October 2025 (Q3 FY2026)" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAMissingFactIsExplained(t *testing.T) {
+	d := openShared(t, "sales")
+	for deal, want := range map[string]string{
+		"Ironbridge": "is in the data and was lost, but it has no recorded loss reason",
+		"Nexus Corp": "is in the data, but it was not lost",
+	} {
+		if got := d.ask("Why did we lose " + deal + "?").Plain(); !strings.Contains(got, want) {
+			t.Errorf("%s: %s", deal, got)
+		}
+	}
+}
+
+func TestEachChoiceLeadsToAnAnswer(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "shops.csv")
+	rows := "id,name,sold\n1,Tom Lee,5\n2,Tom Roy,6\n3,Zürich Nord,7\n4,Zürich Süd,8\n5,Annex,9\n6,Annex,10\n"
+	for i := range 30 {
+		rows += fmt.Sprintf("%d,Kiosk %c%c,1\n", 100+i, 'K'+i/10, 'a'+i%10)
+	}
+	spec, err := catalog.Parse([]byte(`version: 1
+entities: [{name: shop, table: shops, key: id, label: name}]
+datasets: [{name: shops, table: shops, dimensions: [shop]}]
+measures: [{name: custom_sales, from: shops, sql: sum(sold), unit: count}]`))
+	if err != nil || os.WriteFile(path, []byte(rows), 0o600) != nil {
+		t.Fatal(err)
+	}
+	d := openCSV(t, path, spec)
+	for question, want := range map[string]string{
+		"Custom sales for Tom":       "Custom sales for Tom Lee",
+		"Zurich's custom sales":      "Zürich Nord's custom sales",
+		"Custom sales for the Annex": "Custom sales for the shop 5",
+		"Custom sales for Kiosk":     "Custom sales for Kiosk Ka",
+	} {
+		answer := d.ask(question)
+		choices := answer.Choices()
+		if len(choices) < 2 || choices[0].Question != want || strings.Contains(answer.Text(), "cut short") != (len(choices) == 25) {
+			t.Fatalf("%s: %v\n%s", question, choices, answer.Text())
+		}
+		if picked := d.ask(choices[1].Question); picked.Outcome() != readback.Verified {
+			t.Errorf("%s: %s", choices[1].Question, picked.Text())
+		}
+	}
+}
 
 // The figures are worked out again here from the CSV file, without SQL.
 func TestFlightFiguresMatchTheFile(t *testing.T) {
@@ -200,7 +278,7 @@ func TestFlightFiguresMatchTheFile(t *testing.T) {
 func TestAnyUnknownWordGetsAQuestionDeclined(t *testing.T) {
 	d := openSample(t)
 	questions := []string{"What is our open pipeline", "Which reps are at risk", "Top 3 reps by revenue in 2025", "Win rate by segment", "Deals over $100k"}
-	qualifiers := strings.Fields("not never except without weighted median forecast next will should yesterday 42 twice EMEA 世界 = ÷")
+	qualifiers := strings.Fields("not never except without weighted median forecast next will should 42 twice EMEA 世界 = ÷")
 	rapid.Check(t, func(rt *rapid.T) {
 		words := strings.Fields(rapid.SampledFrom(questions).Draw(rt, "question"))
 		at, qualifier := rapid.IntRange(0, len(words)).Draw(rt, "at"), rapid.SampledFrom(qualifiers).Draw(rt, "qualifier")

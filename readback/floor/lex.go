@@ -3,7 +3,6 @@ package floor
 import (
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
@@ -53,7 +52,7 @@ type lexer struct {
 	texts    []string
 	mentions []semantic.Mention
 	numbers  []numeral.Number
-	today    time.Time
+	datings  []dating
 }
 
 // spellOut replaces the signs in a question by words.
@@ -61,8 +60,8 @@ func spellOut(question string) string {
 	return strings.TrimSpace(signs.Replace(" " + strings.TrimRight(question, "?.! \t\r\n") + " "))
 }
 
-func (v *vocabulary) lex(text string, mentions []semantic.Mention, today time.Time) []token {
-	l := lexer{v, text, words.Plain(text), words.Texts(text), mentions, numeral.Scan(text, numeral.Locale{}), today}
+func (v *vocabulary) lex(text string, mentions []semantic.Mention) []token {
+	l := lexer{v, text, words.Plain(text), words.Texts(text), mentions, numeral.Scan(text, numeral.Locale{}), datings(text, v.calendar)}
 	var tokens []token
 	end := 0
 	for at := 0; at < len(l.words); {
@@ -103,6 +102,14 @@ func punctuation(gap string, earlier []token, next token) []token {
 	return []token{{sense: sense{kind: k}, text: gap}}
 }
 
+// wordAt returns the folded word at an index, or "" beyond either end.
+func (l *lexer) wordAt(at int) string {
+	if at < 0 || at >= len(l.texts) {
+		return ""
+	}
+	return l.texts[at]
+}
+
 // next returns the longest reading of the words from at, and its length.
 func (l *lexer) next(at int) (token, int) {
 	s, length := l.longest(l.texts[at:])
@@ -117,7 +124,7 @@ func (l *lexer) next(at int) (token, int) {
 		if m.Start != l.words[at].Start {
 			continue
 		}
-		if n := l.wordsUntil(at, m.End); n > length || n == length && l.isName(m, t) {
+		if n := l.wordsUntil(at, m.End); n > length || n == length && (l.isName(m, t) || l.isKey(m, at)) {
 			t, length = token{sense: sense{kind: member}, candidates: m.Candidates}, n
 		}
 	}
@@ -133,6 +140,13 @@ func (l *lexer) isName(m semantic.Mention, other token) bool {
 		return m.Whole // 9E, 3M
 	}
 	return m.Whole && other.kind != when && other.kind != number && len(written) > 1 && shouts(written) && !shouts(l.text)
+}
+
+// isKey recognizes a number that names a member, by the word before it: "store 12".
+func (l *lexer) isKey(m semantic.Mention, at int) bool {
+	before, _ := l.longest([]string{l.wordAt(at - 1)})
+	return m.Whole && l.words[at].Kind == words.Digits && words.Singular(l.wordAt(at-1)) == l.wordAt(at-1) &&
+		slices.ContainsFunc(m.Candidates, func(c semantic.Member) bool { return c.Entity == before.arg })
 }
 
 // isQuantity decides between a year and a number: "$2024", "more than 2000".

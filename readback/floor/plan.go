@@ -12,10 +12,11 @@ import (
 
 // A shape is how a question cuts and orders whatever it asks for.
 type shape struct {
-	members map[string][]semantic.Member
-	periods []span
-	by      []string
-	bounds  []limit
+	calendar period.Calendar
+	members  map[string][]semantic.Member
+	periods  []span
+	by       []string
+	bounds   []limit
 	// extreme is the direction of a superlative, and count how many it picks.
 	extreme string
 	count   int
@@ -27,11 +28,14 @@ type shape struct {
 // A plan is one measure to call, and how to present the result.
 type plan struct {
 	shape
-	topic *topic
-	only  []string
-	band  *catalog.Band
+	request request
+	topic   *topic
+	only    []string
+	band    *catalog.Band
 	// namesOnly means that the members are asked for, and no figure.
 	namesOnly bool
+	// counts means that the question is how many members there are.
+	counts bool
 }
 
 // defaultCount is how many "the top carriers" are.
@@ -47,7 +51,7 @@ func (v *vocabulary) plan(q *question) ([]plan, error) {
 		readings = []int{-1}
 	case q.is(subject, asker) && q.tokens[subject].concept != "":
 		readings = []int{subject, -1} // "when" may be part of a measure's name
-	case q.has(which, asker, extreme), len(q.bounds) > 0 && len(q.by) == 0:
+	case q.has(which, asker, extreme), q.asked != nil && !q.namesMeasure(), len(q.bounds) > 0 && len(q.by) == 0:
 		readings = []int{subject}
 	case len(q.bounds) > 0:
 		readings = []int{-1}
@@ -99,6 +103,7 @@ func (v *vocabulary) planWithSubject(q *question, subject int) ([]plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.calendar = v.calendar
 	requests, err := q.requests(subject)
 	if err != nil {
 		return nil, err
@@ -109,6 +114,7 @@ func (v *vocabulary) planWithSubject(q *question, subject int) ([]plan, error) {
 		if err != nil {
 			return nil, err
 		}
+		p.counts = subject >= 0 && q.countsSubject(subject)
 		asked = append(asked, p)
 		if !slices.ContainsFunc(plans, func(other plan) bool { return other.topic == p.topic && slices.Equal(other.only, p.only) }) {
 			plans = append(plans, p)
@@ -121,7 +127,7 @@ func (v *vocabulary) planWithSubject(q *question, subject int) ([]plan, error) {
 		splitsFilters(requests, asked),
 		q.has(compare, versus, rank) && !groups && len(plans) == 1,
 		q.has(which, asker) && !groups && plans[0].topic.dataset != nil,
-		subject >= 0 && q.countsSubject(subject) && len(s.bounds) == 0 && plans[0].band == nil,
+		plans[0].counts && len(s.bounds) == 0 && plans[0].band == nil && !plans[0].namesOnly,
 		subject >= 0 && !plans[0].namesOnly && q.isReachedThroughMember(subject),
 		subject >= 0 && picks && q.isNested(subject, plans[0]):
 		return nil, errShape
@@ -219,7 +225,7 @@ func (s *shape) group(dimension string) {
 	}
 }
 
-func isGrain(dimension string) bool { return period.Grains[dimension] != 0 }
+func isGrain(dimension string) bool { return slices.Contains(period.Grains, period.Grain(dimension)) }
 
 // groupWhatIsListed gives each of several members or periods a row of its own.
 func (s *shape) groupWhatIsListed() error {
@@ -231,13 +237,11 @@ func (s *shape) groupWhatIsListed() error {
 	if len(s.periods) < 2 || slices.ContainsFunc(s.by, isGrain) {
 		return nil
 	}
-	grain, _ := s.periods[0].Grain()
-	for _, p := range s.periods {
-		if g, single := p.Grain(); !single || g != grain {
-			return errShape
-		}
+	grain := s.periods[0].grain()
+	if grain == "" || slices.ContainsFunc(s.periods, func(p span) bool { return p.grain() != grain }) {
+		return errShape
 	}
-	s.group(grain.String())
+	s.group(string(grain))
 	return nil
 }
 
@@ -248,14 +252,8 @@ func (s *shape) groupOverTime() bool {
 	}
 	grain := period.Monthly
 	if len(s.periods) == 1 {
-		p := s.periods[0]
-		if p.First == p.Last && p.open == unknown {
-			return false
-		}
-		if p.Last-p.First >= period.Month(p.step) {
-			grain = p.step
-		}
+		grain = s.periods[0].trendGrain()
 	}
-	s.group(grain.String())
-	return true
+	s.group(string(grain))
+	return grain != ""
 }

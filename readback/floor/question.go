@@ -2,7 +2,6 @@ package floor
 
 import (
 	"slices"
-	"time"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/semantic"
@@ -20,9 +19,11 @@ type question struct {
 	extreme token // the superlative, if there is one
 	count   int   // the k of a top-k, if it is given
 	order   string
+	// asked, in a follow-up, replaces the measures that the tokens name.
+	asked []request
 
 	// What its fillers tell: "where does it stand", "in total", "both", "is it".
-	asksForStanding, asksForTotal, saysBoth, isYesOrNo bool
+	asksForStanding, asksForTotal, saysBoth, saysOverall, isYesOrNo bool
 }
 
 // A limit is a threshold: "above 20%".
@@ -58,7 +59,10 @@ func (q *question) dimensionAt(i int) string {
 func (q *question) use(i int) { q.tokens[i].kind = filler }
 
 // parse reads the grammar of a question, or says why it is declined.
-func (v *vocabulary) parse(tokens []token, today time.Time) (*question, error) {
+func (v *vocabulary) parse(tokens []token) (*question, error) {
+	if slices.ContainsFunc(tokens, func(t token) bool { return t.kind == unknown && slices.Contains(forecasts, words.Stem(t.folded)) }) {
+		return nil, errForecast
+	}
 	if i := slices.IndexFunc(tokens, func(t token) bool { return t.kind == unknown }); i >= 0 {
 		return nil, notUnderstood(tokens[i].text)
 	}
@@ -72,13 +76,13 @@ func (v *vocabulary) parse(tokens []token, today time.Time) (*question, error) {
 	}
 	q := &question{members: map[string][]semantic.Member{}}
 	q.asksForStanding = slices.ContainsFunc(tokens, func(t token) bool { return words.Singular(t.folded) == "stand" })
-	q.asksForTotal, q.saysBoth = says(tokens, totals...), says(tokens, "both")
+	q.asksForTotal, q.saysBoth, q.saysOverall = says(tokens, totals...), says(tokens, "both"), says(tokens, "overall")
 	q.isYesOrNo = says(tokens[:min(1, len(tokens))], auxiliaries...)
 	tokens, err := shareYear(slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return t.kind == filler }))
 	if err != nil {
 		return nil, err
 	}
-	if q.tokens, err = joinRanges(tokens, today); err != nil {
+	if q.tokens, err = joinRanges(tokens, v.calendar.Today()); err != nil {
 		return nil, err
 	}
 	for i := range q.tokens {
@@ -180,7 +184,7 @@ func (q *question) readMember(i int) error {
 		return nil
 	}
 	if len(candidates) > 1 && !all {
-		return &ambiguity{t.text, candidates}
+		return &ambiguity{t, candidates}
 	}
 	for _, m := range candidates {
 		if !slices.ContainsFunc(q.members[m.Entity], func(other semantic.Member) bool { return other.Key.Equal(m.Key) }) {

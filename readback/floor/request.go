@@ -12,6 +12,9 @@ type request struct {
 
 // requests splits the words at each "and" that joins two of them.
 func (q *question) requests(subject int) ([]request, error) {
+	if q.asked != nil {
+		return q.asked, nil
+	}
 	requests := []request{{implied: q.implied(subject)}}
 	joined, joint := unknown, 0
 	for i, t := range q.tokens {

@@ -1,12 +1,10 @@
 package floor
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -29,9 +27,6 @@ func (t table) value(row int, name string) units.Value {
 func (s *session) run(ctx context.Context, p plan) error {
 	if p.topic.figure != nil {
 		return s.runPublished(ctx, p)
-	}
-	if err := s.fillInYear(ctx, &p); err != nil {
-		return err
 	}
 	all, err := s.call(ctx, p, p.arguments())
 	if err != nil {
@@ -76,8 +71,11 @@ func (s *session) call(ctx context.Context, p plan, args map[string]any) (table,
 		return table{}, err
 	}
 	t := table{result, result.Rows()}
-	if result.Stamp == readback.StampCannotVerify || p.topic.dataset != nil && t.column(p.topic.Name) < 0 {
-		return table{}, unanswerable("The data holds no " + p.topic.Label + " for that, so I cannot say.")
+	switch isEmpty := result.Stamp == readback.StampCannotVerify; {
+	case isEmpty && p.topic.dataset == nil:
+		return table{}, s.noFact(ctx, p)
+	case isEmpty, p.topic.dataset != nil && t.column(p.topic.Name) < 0:
+		return table{}, p.noRows()
 	}
 	return t, nil
 }
@@ -100,8 +98,8 @@ func (p plan) arguments() map[string]any {
 		}
 	}
 	var periods []string
-	for _, run := range p.periods {
-		periods = append(periods, run.String())
+	for _, asked := range p.periods {
+		periods = append(periods, asked.String())
 	}
 	for name, list := range map[string][]string{"by": p.by, "only": p.only, "period": periods} {
 		if len(list) > 0 && (name != "period" || p.topic.isDated()) {
@@ -112,49 +110,6 @@ func (p plan) arguments() map[string]any {
 		args["order"] = p.order
 	}
 	return args
-}
-
-// fillInYear finds the year of "July": the only one in which the data has a July.
-// It also finds the open end of "before July".
-func (s *session) fillInYear(ctx context.Context, p *plan) error {
-	if !p.topic.isDated() || len(p.periods) == 0 || p.periods[0].hasYear() && p.periods[0].open == unknown {
-		return nil
-	}
-	months, err := s.call(ctx, *p, map[string]any{"by": "month"})
-	if err != nil {
-		return err
-	}
-	years, data := map[int]bool{}, period.Run{}
-	for _, row := range months.rows {
-		month, ok := period.ParseRun(row[months.column("month")].String())
-		if !ok {
-			continue
-		}
-		data.First, data.Last = min(cmp.Or(data.First, month.First), month.First), max(data.Last, month.Last)
-		if slices.ContainsFunc(p.periods, func(asked span) bool { return asked.in(month.First.Year()).Contains(month.First) }) {
-			years[month.First.Year()] = true
-		}
-	}
-	if first := p.periods[0]; first.hasYear() {
-		years = map[int]bool{first.First.Year(): true}
-	}
-	noData := unanswerable("The data holds no " + p.topic.Label + " for that period, so I cannot say.")
-	switch {
-	case len(years) > 1 || months.Cut:
-		return errWhichYear
-	case len(years) == 0:
-		return noData
-	}
-	p.periods = slices.Clone(p.periods)
-	today := s.catalog.Today()
-	for i, asked := range p.periods {
-		closed, ok := asked.in(slices.Collect(maps.Keys(years))[0]).within(data, period.MonthOf(today.Year(), int(today.Month())))
-		if !ok {
-			return noData
-		}
-		p.periods[i] = closed
-	}
-	return nil
 }
 
 // runThreshold calls the measure again with the threshold, so that the count
@@ -179,7 +134,7 @@ func (s *session) runThreshold(ctx context.Context, p plan, all table) error {
 		}
 	}
 	// No row would read as "cannot verify", where the truth is "none".
-	if !all.Cut && !anyRow(all, func(row int) bool { return meets(all.value(row, p.topic.Name), bounds) }) {
+	if noneMeets(p, all, bounds) {
 		if !hasEmpty {
 			s.writeNone(p, all)
 		}
@@ -189,8 +144,19 @@ func (s *session) runThreshold(ctx context.Context, p plan, all table) error {
 	if err != nil {
 		return err
 	}
-	s.writeThreshold(p, all, some, bounds, !all.Cut && !hasEmpty)
+	s.writeThreshold(p, all, some, bounds, hasEmpty)
 	return nil
+}
+
+// noneMeets reports whether the rows show that no group meets the bounds. Rows that
+// are cut show it only if they are the highest, and the highest falls short.
+func noneMeets(p plan, all table, bounds map[string]units.Value) bool {
+	if !all.Cut {
+		return !anyRow(all, func(row int) bool { return meets(all.value(row, p.topic.Name), bounds) })
+	}
+	lower := maps.Clone(bounds)
+	maps.DeleteFunc(lower, func(arg string, _ units.Value) bool { return arg == "below" || arg == "at_most" })
+	return p.order == highest && !meets(all.value(0, p.topic.Name), lower)
 }
 
 // runEmptyGroups names the members that a filter leaves with no rows at all. They
@@ -208,7 +174,7 @@ func (s *session) runEmptyGroups(ctx context.Context, p plan, result table) (fou
 		s.paragraph(capitalize(plural(spaced(p.by[0]))) + " with no matching rows are left out.")
 		return true, nil
 	}
-	census := plan{topic: s.topics[i], shape: shape{members: p.members, by: p.by}}
+	census := plan{topic: s.topics[i], shape: shape{calendar: p.calendar, members: p.members, by: p.by}}
 	everyone, err := s.call(ctx, census, census.arguments())
 	if err != nil {
 		return false, err
@@ -258,8 +224,8 @@ func (s *session) runPublished(ctx context.Context, p plan) error {
 		return err
 	}
 	figure, when := p.topic.figure, ""
-	if run, ok := period.ParseRun(figure.Period); ok {
-		when = " for " + run.Words()
+	if published, ok := s.calendar.Parse(figure.Period); ok {
+		when = " for " + s.calendar.Words(published)
 	}
 	text := s.claim(s.rounded(figure.Value, figure.Step, figure.Unit), result.ID+"[0]."+figure.Name)
 	s.paragraph(capitalize(figure.Label) + when + ", as published, is " + text + ".")

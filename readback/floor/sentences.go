@@ -51,40 +51,58 @@ func (p plan) about(subject string) []string {
 	return about
 }
 
+// when names the plan's period, unless its rows will, and which date of a row counted.
 func (p plan) when() string {
-	if fixed, ok := p.fixedPeriod(); ok && !p.namesOnly {
-		return " in " + fixed.Words()
-	}
-	var periods []string
-	preposition := " in "
-	for _, run := range p.periods {
-		if _, single := run.Grain(); !single && len(p.periods) == 1 {
-			preposition = " from "
-		}
-		periods = append(periods, run.Words())
-	}
-	isOverTime, basis := slices.ContainsFunc(p.by, isGrain), ""
-	if !p.topic.isDated() || len(periods) == 0 && !isOverTime {
-		return ""
-	}
-	// A row may have several dates, so say which one counted.
-	if date := spaced(units.Normalize(p.topic.dataset.Date)); strings.HasSuffix(date, " date") && isPlain(date) {
-		basis = " (by " + date + ")"
-	}
+	isOverTime := slices.ContainsFunc(p.by, isGrain)
+	text := p.during()
 	switch {
-	case len(periods) == 0, len(periods) > 1 && isOverTime && p.extreme == "":
-		return basis
-	case len(periods) == 1, isOverTime:
-		return preposition + join(periods, "and") + basis
+	case p.namesOnly && (len(p.periods) == 0 || !p.topic.isDated()):
+		return ""
+	case !p.topic.isDated() || len(p.periods) == 0 && !isOverTime:
+		return text
+	case isOverTime && p.extreme == "" && len(p.periods) != 1:
+		text = ""
+	case !isOverTime && len(p.periods) > 1:
+		text += " combined"
 	}
-	return preposition + join(periods, "and") + " combined" + basis
+	if date := spaced(units.Normalize(p.topic.dataset.Date)); strings.HasSuffix(date, " date") && isPlain(date) {
+		text += " (by " + date + ")"
+	}
+	return text
 }
 
-func (p plan) fixedPeriod() (period.Run, bool) {
-	if p.topic.dataset == nil {
-		return period.Run{}, false
+// during names the period of the plan's figures. It is "" where the catalog gives them none.
+func (p plan) during() string {
+	var periods []string
+	for _, asked := range p.periods {
+		periods = append(periods, p.calendar.Words(asked.Period))
 	}
-	return period.ParseRun(p.topic.dataset.Period)
+	if !p.topic.isDated() {
+		fixed, ok := p.fixedPeriod()
+		if !ok {
+			return ""
+		}
+		periods = []string{p.calendar.Words(fixed)}
+	}
+	switch {
+	case len(periods) == 0:
+		return " over all time"
+	case len(periods) == 1 && strings.Contains(periods[0], " to "):
+		return " from " + periods[0]
+	case p.topic.isDated() && p.periods[0].IsDay():
+		return " on " + join(periods, "and")
+	}
+	return " in " + join(periods, "and")
+}
+
+func (p plan) fixedPeriod() (period.Period, bool) {
+	switch {
+	case p.topic.figure != nil:
+		return p.calendar.Parse(p.topic.figure.Period)
+	case p.topic.dataset != nil:
+		return p.calendar.Parse(p.topic.dataset.Period)
+	}
+	return period.Period{}, false
 }
 
 // rowName names a row by its groups: "Delta, July 2024".
@@ -92,8 +110,13 @@ func (p plan) rowName(t table, row int) string {
 	var names []string
 	for _, dimension := range p.by {
 		name := t.rows[row][t.column(dimension)].String()
-		if run, ok := period.ParseRun(name); ok && isGrain(dimension) {
-			name = run.Words()
+		if whole, ok := p.calendar.Parse(name); ok && isGrain(dimension) {
+			if !period.Grain(dimension).IsFiscal() {
+				name = p.calendar.Words(whole)
+			}
+			if len(p.periods) > 0 && !slices.ContainsFunc(p.periods, func(s span) bool { return s.Contains(whole) }) {
+				name += " (in part)"
+			}
 		}
 		names = append(names, escape(name))
 	}
@@ -104,7 +127,7 @@ func (p plan) rowName(t table, row int) string {
 func (s *session) writeValue(p plan, t table, row int, context string) {
 	text := "The " + p.topic.Label + context + verbFor(p.topic.Label) + s.cell(t, row, t.column(p.topic.Name)) + "."
 	for _, part := range p.topic.parts {
-		text += " The " + part.Label + verbFor(part.Label) + s.cell(t, row, t.column(part.Name)) + "."
+		text += " The " + part.Label + p.during() + verbFor(part.Label) + s.cell(t, row, t.column(part.Name)) + "."
 	}
 	s.paragraph(text)
 }
@@ -164,10 +187,13 @@ func (s *session) writeAbsent(p plan, t table) {
 			}
 		}
 	}
-	for _, run := range p.periods {
-		grain, _ := run.Grain()
-		if column := t.column(grain.String()); column >= 0 && len(p.periods) > 1 &&
-			!anyRow(t, func(row int) bool { return t.rows[row][column].String() == run.String() }) {
+	for _, asked := range p.periods {
+		column := t.column(string(asked.grain()))
+		isListed := func(row int) bool {
+			named, _ := p.calendar.Parse(t.rows[row][column].String())
+			return named.Overlaps(asked.Period)
+		}
+		if column >= 0 && len(p.periods) > 1 && !anyRow(t, isListed) {
 			absent = append(absent, "some of the periods that you asked about")
 			break
 		}
@@ -191,17 +217,27 @@ func (s *session) writeExtremes(p plan, t table, ofTheRest bool) {
 	s.writeRows(p, t, rows)
 }
 
-// writeThreshold lists the groups that meet a threshold, out of how many there are if that is known.
-func (s *session) writeThreshold(p plan, all, some table, bounds map[string]units.Value, isWhole bool) {
-	noun := plural(spaced(p.by[0]))
-	subject, be, have := capitalize(noun)+" that", "are", "have"
-	switch {
-	case isWhole && len(all.rows) == 1:
-		subject, be, have = p.rowName(some, 0), "is", "has"
-	case isWhole && len(some.rows) == 1:
+// writeThreshold lists the groups that meet a threshold, with their count and out of how many, where those are known.
+func (s *session) writeThreshold(p plan, all, some table, bounds map[string]units.Value, ofTheRest bool) {
+	noun, be, have := plural(spaced(p.by[0])), "are", "have"
+	if len(some.rows) == 1 {
 		be, have = "is", "has"
-		fallthrough
-	case isWhole:
+	}
+	var subject string
+	switch {
+	case some.Cut:
+		subject = "More " + noun + " than I can count"
+	case len(all.rows) == 1 && !ofTheRest && !p.counts:
+		subject = p.rowName(some, 0)
+	case all.Cut || ofTheRest:
+		if len(some.rows) == 1 {
+			noun = spaced(p.by[0])
+		}
+		if ofTheRest {
+			noun = "other " + noun
+		}
+		subject = s.countOf(some, p) + " " + noun
+	default:
 		subject = s.countOf(some, p) + " of " + s.countOf(all, p) + " " + noun
 	}
 	predicate := have
@@ -241,13 +277,22 @@ func (s *session) writeNone(p plan, all table) {
 	case len(members) > 1:
 		s.paragraph("None of them " + verdict + ".")
 	default:
-		s.paragraph("No " + spaced(p.by[0]) + " " + verdict + ".")
+		s.paragraph("None. No " + spaced(p.by[0]) + " " + verdict + ".")
+	}
+	if len(all.rows) > maxListed && p.order != "" {
+		p.count = 1
+		s.writeExtremes(p, all, false)
+		return
 	}
 	s.writeGroups(p, all)
 }
 
 func (s *session) writeNames(p plan, t table) {
 	noun := spaced(p.by[0])
+	if p.counts && !t.Cut {
+		s.paragraph("The number of " + plural(noun) + p.context("") + " is " + s.countOf(t, p) + ".")
+		return
+	}
 	if len(t.rows) == 1 {
 		s.paragraph("The " + noun + p.context("") + " is " + strings.TrimSuffix(p.rowName(t, 0), ".") + ".")
 		return

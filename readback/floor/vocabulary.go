@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/catalog"
-	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -33,6 +33,7 @@ type vocabulary struct {
 	entities map[string]catalog.Entity
 	askers   map[string]string // the entity that "who" or "where" asks for
 	topics   []*topic
+	calendar period.Calendar
 }
 
 // A name is concepts that must all be in a question, in any order.
@@ -45,13 +46,17 @@ type topic struct {
 	dataset *catalog.Dataset // nil for a whole statement or a published value
 	figure  *semantic.Figure
 	parts   []*topic
+	// dated, for a snapshot, is the same aggregate over the same rows with their dates.
+	dated *topic
 
 	names, neutral []name
+	// dateVerbs name the date that a period is of: "closes" for close_date.
+	dateVerbs      []name
 	filters, bands map[string][]name
 }
 
-func newVocabulary(c *semantic.Catalog, viewer sqlguard.Viewer) *vocabulary {
-	v := &vocabulary{phrases: map[string]sense{}, entities: map[string]catalog.Entity{}, askers: map[string]string{}}
+func newVocabulary(c *semantic.Catalog, a semantic.Access) *vocabulary {
+	v := &vocabulary{phrases: map[string]sense{}, entities: map[string]catalog.Entity{}, askers: map[string]string{}, calendar: a.Calendar}
 	for phrase, s := range grammar() {
 		if s.kind == word {
 			v.phrases[words.Key(phrase)] = s
@@ -64,7 +69,7 @@ func newVocabulary(c *semantic.Catalog, viewer sqlguard.Viewer) *vocabulary {
 		v.addEntity(e)
 	}
 	v.addMeasures(c)
-	for _, f := range c.PublishedValues(viewer) {
+	for _, f := range c.PublishedValues(a.Viewer) {
 		t := &topic{Measure: catalog.Measure{Name: f.Name, Label: f.Label}, unit: f.Unit, figure: &f}
 		t.names = v.names(append(f.Synonyms, f.Name, f.Label))
 		v.topics = append(v.topics, t)
@@ -106,7 +111,7 @@ func (v *vocabulary) addEntity(e catalog.Entity) {
 func (v *vocabulary) addMeasures(c *semantic.Catalog) {
 	datasets := map[string]topic{}
 	for _, d := range c.Datasets() {
-		t := topic{dataset: &d, neutral: v.names(d.Words), filters: map[string][]name{}}
+		t := topic{dataset: &d, neutral: v.names(d.Words), dateVerbs: v.names(verbsOf(d.Date)), filters: map[string][]name{}}
 		for _, f := range d.Filters {
 			t.filters[f.Name] = v.names(append(f.Synonyms, f.Name))
 		}
@@ -126,7 +131,35 @@ func (v *vocabulary) addMeasures(c *semantic.Catalog) {
 		for _, part := range t.Parts {
 			t.parts = append(t.parts, v.measure(part))
 		}
+		if i := slices.IndexFunc(v.topics, t.isDatedBy); i >= 0 {
+			t.dated, t.dateVerbs = v.topics[i], v.topics[i].dateVerbs
+		}
 	}
+}
+
+// isDatedBy reports whether t is a snapshot, and other gives the same figure with t's filters and a date.
+func (t *topic) isDatedBy(other *topic) bool {
+	if t.dataset == nil || t.isDated() || !other.isDated() || !t.hasRowsOf(other) {
+		return false
+	}
+	sameFilter := func(a, b catalog.Filter) bool { return a.Name == b.Name && a.SQL == b.SQL }
+	sameFigure := other.SQL == t.SQL && other.Unit == t.Unit && len(other.Only) == 0
+	return sameFigure && slices.EqualFunc(t.dataset.Filters, other.dataset.Filters, sameFilter)
+}
+
+// verbsOf returns the forms of the verb in a date column's name, but none that the grammar has.
+func verbsOf(column string) (verbs []string) {
+	list := slices.DeleteFunc(words.OfName(column), func(w words.Word) bool { return slices.Contains(dateNouns, w.Text) })
+	if len(list) != 1 {
+		return nil
+	}
+	stem := words.Stem(list[0].Text)
+	for _, verb := range []string{list[0].Text, stem, stem + "e", stem + "ed", stem + "ing"} {
+		if _, taken := grammar()[verb]; !taken {
+			verbs = append(verbs, verb, "due to "+verb, "set to "+verb, "expected to "+verb)
+		}
+	}
+	return verbs
 }
 
 // withoutCounting leaves "number of" to the grammar, which reads it as "how many".
@@ -150,8 +183,16 @@ func (v *vocabulary) names(phrases []string) []name {
 }
 
 // name learns the words of a phrase. One that has words of the grammar in it,
-// such as "on time" or "delay per flight", means something only as a whole.
+// such as "on time" or "sales this week", means something only as a whole.
 func (v *vocabulary) name(texts []string) name {
+	whole := func() name {
+		key := words.Key(strings.Join(texts, " "))
+		v.phrases[key] = sense{kind: word, concept: key}
+		return name{key}
+	}
+	if slices.ContainsFunc(v.calendar.Find(words.Split(strings.Join(texts, " "))), func(m period.Mention) bool { return m.Relative }) {
+		return whole()
+	}
 	var concepts name
 	learned := map[string]sense{}
 	for at := 0; at < len(texts); {
@@ -165,9 +206,7 @@ func (v *vocabulary) name(texts []string) name {
 			concepts, learned[stem] = append(concepts, stem), sense{kind: word, concept: stem}
 		case n == 1 && slices.Contains(joiners, texts[at]), s.kind == howMany && len(texts) > n:
 		default:
-			key := words.Key(strings.Join(texts, " "))
-			v.phrases[key] = sense{kind: word, concept: key}
-			return name{key}
+			return whole()
 		}
 		at += max(1, n)
 	}
@@ -193,5 +232,5 @@ func (v *vocabulary) longest(texts []string) (sense, int) {
 // knows reports whether a word means something by itself, other than as a name.
 func (v *vocabulary) knows(word string) bool {
 	_, n := v.longest([]string{word})
-	return n > 0 || monthNumber(word) > 0
+	return n > 0 || isMonth(word)
 }

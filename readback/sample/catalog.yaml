@@ -26,7 +26,7 @@ definitions:
 synonyms:
   - [quota, target]
   - [against quota, against target, vs quota, to quota]
-  - [won, win, closed won, booked]
+  - [won, win, closed won, booked, sold, sell]
   - [lost, lose, closed lost, loss]
   - [value, worth, amount, size]
 
@@ -54,7 +54,7 @@ datasets:
       ) w ON w.rep_id = r.rep_id
     dimensions: [rep, segment, region, manager, tenant]
     period: 2026-Q1
-    words: [current, currently, so far]
+    words: [current, currently, so far, now, today]
   - name: deals
     sql: &deals |
       SELECT d.deal_id, d.account_name, d.segment, d.region, d.tenant, d.rep_id, r.rep_name, r.manager,
@@ -65,10 +65,10 @@ datasets:
     date: close_date
     filters: &filters
       - {name: open, synonyms: [pipeline], sql: "stage NOT IN ('Closed Won', 'Closed Lost')"}
-      - {name: won, sql: "stage = 'Closed Won'"}
+      - {name: won, synonyms: [closed], sql: "stage = 'Closed Won'"}
       - {name: lost, sql: "stage = 'Closed Lost'"}
       - {name: decided, sql: "stage IN ('Closed Won', 'Closed Lost')"}
-    words: &words [current, currently, so far]
+    words: &words [current, currently, so far, now, today]
   # The pipeline is known only as it stands now, so it has no date to make a trend of.
   - {name: pipeline, sql: *deals, dimensions: *dimensions, filters: *filters, words: *words}
 
@@ -85,6 +85,7 @@ measures:
     assumptions: [Only Closed Won deals count toward quota; open pipeline does not.]
     bands:
       - {name: at_risk, by: rep, below: 0.7, assumption: At risk means that quota attainment is below 70%.}
+      - {name: at_quota, synonyms: [hit quota, hit their quota, met quota, made quota, reached quota], by: rep, at_least: 1}
   - {name: quota, from: quotas, sql: sum(quota_usd), unit: usd}
   - {name: reps, label: number of reps, from: quotas, sql: count(*), unit: count}
   - name: open_pipeline

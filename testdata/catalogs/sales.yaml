@@ -102,10 +102,10 @@ datasets:
     date: close_date
     filters: &filters
       - {name: open, synonyms: [active, outstanding, pipeline, in play, in progress, still open], sql: "stage NOT IN ('Closed Won', 'Closed Lost')"}
-      - {name: won, sql: "stage = 'Closed Won'"}
+      - {name: won, synonyms: [closed], sql: "stage = 'Closed Won'"}
       - {name: lost, sql: "stage = 'Closed Lost'"}
       - {name: decided, synonyms: [won or lost], sql: "stage IN ('Closed Won', 'Closed Lost')"}
-    words: &words [current, currently, right now, so far, company, business, sitting, dollar, generate, generated, bring in, brought in, make, made]
+    words: &words [today, current, currently, right now, so far, company, business, sitting, dollar, generate, generated, bring in, brought in, make, made]
   # The pipeline is known only as it stands now, so it has no date to make a trend of.
   - {name: pipeline, sql: *deals, dimensions: *dimensions, filters: *filters, words: *words}
 

@@ -125,16 +125,9 @@ function choices(card) {
     card.choices.map((choice) => {
       const shared = card.choices.some((other) => other !== choice && other.label === choice.label);
       const name = shared ? `${choice.entity} ${choice.key}` : choice.label;
-      return el("button", { onclick: () => ask(withName(card.question, choice.name, name)) },
+      return el("button", { onclick: () => ask(choice.question ?? name) },
         choice.label, el("span", { class: "hint" }, shared ? name : choice.entity));
     }));
-}
-
-// withName puts the chosen name where the question had the ambiguous one.
-function withName(question, ambiguous, name) {
-  const literal = ambiguous.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const word = new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "iu");
-  return word.test(question) ? question.replace(word, () => name) : `${question} (${name})`;
 }
 
 export async function reopen({ key, question }) {

@@ -1,6 +1,7 @@
 package measures
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -40,6 +41,8 @@ func fixture(driver string) []string {
 		`CREATE TABLE orders (order_id INTEGER, store_id INTEGER, placed DATE, yr INTEGER, mo INTEGER, total INTEGER,
 			refunded INTEGER, margin DECIMAL(5, 2), note VARCHAR(40))`,
 		`INSERT INTO stores VALUES ` + stores,
+		`CREATE TABLE visits (seen ` + cmp.Or(instantTypes[driver], "TIMESTAMP WITH TIME ZONE") + `)`,
+		visits(driver),
 		orders,
 	}
 }
@@ -129,6 +132,7 @@ func testEngine(t *testing.T, engine sqlguard.Engine) {
 		}}
 	}
 	t.Run("measures", func(t *testing.T) { testMeasures(t, c, as) })
+	t.Run("calendar", func(t *testing.T) { testCalendar(t, engine) })
 	t.Run("look-ups", func(t *testing.T) { testLookups(t, c, as) })
 	t.Run("examples", func(t *testing.T) { testExamples(t, c, as) })
 	t.Run("check", func(t *testing.T) {
