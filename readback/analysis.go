@@ -14,7 +14,7 @@ import (
 // analyze tells the judge what the guard learned of a statement, and what the
 // catalog says of the columns that it read.
 func (t *Turn) analyze(e *entry, sql string, query sqlguard.Query, m meanings) {
-	a := analysis{t, m, query, query.Outputs(), query.Filters()}
+	a := analysis{t, m.about(e), query, query.Outputs(), query.Filters()}
 	e.judged.SQL, e.judged.Tables = t.marks.String(sql), query.Tables()
 	e.judged.Filters = a.judgedFilters(a.filters)
 	e.judged.Limit, _ = query.Limit()

@@ -2,71 +2,92 @@ package readback
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/readbackgo/readback-go/internal/sqltext"
+	"github.com/readbackgo/readback-go/readback/internal/money"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
 
-var errMixedCurrencies = errors.New("it combines amounts in several currencies: group or filter by the currency")
-
 // unit follows the sources' units through the statement. Where each row has its
 // own currency, it also gives the output that names it, and otherwise -1.
 func (a analysis) unit(output sqlguard.Output) (unit units.Unit, currencyOutput int, err error) {
-	currencyOutput = -1
-	mixed := false
 	var slow error
-	unit, err = output.Unit(func(source sqlguard.Source) units.Unit {
-		m := a.meanings.of(source)
-		slow = cmp.Or(slow, m.err)
-		if m.currencyColumn == "" {
-			return m.unit
-		}
-		source.Column = m.currencyColumn
-		if code, ok := onlyValue(source, a.filters, output.Filters); ok {
-			return inCurrency(m.unit, code)
-		}
-		currencyOutput = slices.IndexFunc(a.outputs, func(o sqlguard.Output) bool {
-			return len(o.Sources) == 1 && sameColumn(o.Sources[0], source) && o.Aggregate == "" &&
-				(o.GroupKey && !output.Window || isOfOneRow(output))
-		})
-		mixed = mixed || currencyOutput < 0 && !isOfOneRow(output) && output.Aggregate != "count"
-		return m.unit
-	})
-	switch {
-	case err != nil || slow != nil:
-		return units.Unit{}, -1, cmp.Or(slow, err)
-	case mixed:
-		return units.Unit{}, -1, errMixedCurrencies
-	case !unit.NeedsCurrency():
-		return unit, -1, nil
+	unit, currencyOutput, err = a.meanings.amounts(a.outputs, a.filters, &slow).Unit(output)
+	if slow != nil {
+		return units.Unit{}, -1, slow
 	}
-	return unit, currencyOutput, nil
+	return unit, currencyOutput, err
 }
 
-func isOfOneRow(output sqlguard.Output) bool { return output.Aggregate == "" && !output.Window }
+// amounts describes a statement to the money package. It sets slow if a unit rule times out.
+func (m meanings) amounts(outputs []sqlguard.Output, filters []sqlguard.Filter, slow *error) money.Statement {
+	return money.Statement{
+		Outputs: outputs, Filters: filters, Rows: m.rows, Held: m.currencies,
+		Beside: func(source sqlguard.Source) []string { return m.catalog.ColumnNames(tableOf(source)) },
+		Column: func(source sqlguard.Source) money.Column {
+			meant := m.of(source)
+			*slow = cmp.Or(*slow, meant.err)
+			return meant.forMoney(source.Column)
+		},
+	}
+}
 
-// onlyValue finds the one value that a column has in every row behind an output.
-func onlyValue(column sqlguard.Source, ofResult, ofOutput []sqlguard.Filter) (string, bool) {
-	for i, f := range slices.Concat(ofResult, ofOutput) {
-		applies := f.Whole || i >= len(ofResult)
-		if applies && sameColumn(f.Source, column) && (f.Op == "=" || f.Op == "in") && len(f.Values) == 1 && !f.Computed {
-			return f.Values[0].String(), true
+// maxCurrencyProbes bounds those of one statement.
+const maxCurrencyProbes = 3
+
+// currenciesOf asks the warehouse which currencies a statement's amounts are in,
+// where the statement does not show it. A total of one tenant's euros is sound.
+func (t *Turn) currenciesOf(ctx context.Context, p plan) map[string][]string {
+	if t.policy.Mode == Observe {
+		return nil // it makes no extra query
+	}
+	var held map[string][]string
+	filters := p.query.Filters()
+	for i, column := range t.meanings(p.warehouse.Catalog(), nil).amounts(p.query.Outputs(), filters, new(error)).Doubts() {
+		codes := []string{"?", ""} // in doubt there are several
+		if i < maxCurrencyProbes {
+			sql, args := distinctValues(p.warehouse.Dialect(), column, filters)
+			if result, err := t.access(p.warehouse).Query(ctx, sql, args...); err == nil && !result.Cut {
+				codes = money.Distinct(result.Rows, 0)
+			}
 		}
+		if held == nil {
+			held = map[string][]string{}
+		}
+		held[money.Key(column)] = codes
 	}
-	return "", false
+	return held
 }
 
-func sameColumn(a, b sqlguard.Source) bool {
-	return strings.EqualFold(a.Table, b.Table) && strings.EqualFold(a.Column, b.Column)
-}
-
-// inCurrency leaves the unit as it is, and so matching none, if the code is not a currency's.
-func inCurrency(unit units.Unit, code string) units.Unit {
-	if named, ok := unit.In(code); ok {
-		return named
+// distinctValues selects a column's values in the rows that meet those of the
+// filters that are plain equalities on its table.
+func distinctValues(d sqlguard.Dialect, column sqlguard.Source, filters []sqlguard.Filter) (sql string, args []units.Cell) {
+	var conditions []string
+	for _, f := range filters {
+		if !f.Whole || f.Computed || tableOf(f.Source) != tableOf(column) || !slices.Contains([]string{"=", "in"}, f.Op) {
+			continue
+		}
+		if compared, _ := f.Sides(); compared.Op != "column" || len(f.Values) == 0 {
+			continue
+		}
+		var places []string
+		for _, value := range f.Values {
+			args = append(args, value)
+			places = append(places, sqltext.Placeholder(d, len(args)))
+		}
+		conditions = append(conditions, sqltext.Name(d, f.Source.Column)+" IN ("+strings.Join(places, ", ")+")")
 	}
-	return unit
+	sql = "SELECT DISTINCT " + sqltext.Name(d, column.Column) + " FROM "
+	if column.Schema != "" {
+		sql += sqltext.Name(d, column.Schema) + "."
+	}
+	if sql += sqltext.Name(d, column.Table); conditions != nil {
+		sql += " WHERE " + strings.Join(conditions, " AND ")
+	}
+	return sql + " LIMIT " + strconv.Itoa(money.MostCodes), args
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/money"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -15,6 +16,9 @@ type meanings struct {
 	viewer  Viewer
 	// given are the host's units for its own evidence, by lower-case name.
 	given map[string]units.Unit
+	// rows and currencies are those of the result that is being described.
+	rows       [][]units.Cell
+	currencies map[string][]string
 }
 
 type meaning struct {
@@ -23,12 +27,23 @@ type meaning struct {
 	definition     string
 	synonyms       []string
 	currencyColumn string
+	ofViewer       bool // its currency is the viewer's
 	// err is that of a unit rule that timed out.
 	err error
 }
 
+func (m meaning) forMoney(name string) money.Column {
+	return money.Column{Name: name, Unit: m.unit, Role: m.role, Currency: m.currencyColumn, OfViewer: m.ofViewer}
+}
+
 func (t *Turn) meanings(c *semantic.Catalog, given map[string]units.Unit) meanings {
-	return meanings{c, t.viewer, given}
+	return meanings{catalog: c, viewer: t.viewer, given: given}
+}
+
+// about returns the meanings for one result, whose data says which columns hold currencies.
+func (m meanings) about(e *entry) meanings {
+	m.rows, m.currencies = e.read.rows, e.currencies
+	return m
 }
 
 func (m meanings) of(source sqlguard.Source) meaning {
@@ -36,7 +51,7 @@ func (m meanings) of(source sqlguard.Source) meaning {
 		return meaning{}
 	}
 	info, err := m.catalog.Column(tableOf(source), source.Column)
-	out := meaning{info.UnitFor(m.viewer), info.Role, "", info.Synonyms, info.CurrencyColumn, err}
+	out := meaning{info.UnitFor(m.viewer), info.Role, "", info.Synonyms, info.CurrencyColumn, info.InViewersCurrency(), err}
 	if info.Definition != "" {
 		out.definition = fmt.Sprintf("%s: %s (%s)", source.Column, info.Definition, info.Source)
 	}
@@ -59,12 +74,16 @@ func tableOf(source sqlguard.Source) string {
 
 // describeByName is for rows that no statement explains.
 func (m meanings) describeByName(e *entry) {
+	columns := make([]money.Column, len(e.read.columns))
 	for i, name := range e.read.columns {
 		meant := m.of(sqlguard.Source{Column: name})
-		e.setUnit(i, meant.unit)
-		e.judged.Columns[i].Role, e.judged.Columns[i].CurrencyColumn = meant.role, meant.currencyColumn
+		columns[i] = meant.forMoney(name)
 		if meant.err != nil {
 			e.origin(i).UnitConflict = meant.err.Error()
 		}
+	}
+	for i, column := range money.InRows(columns, e.read.rows) {
+		e.setUnit(i, column.Unit)
+		e.judged.Columns[i].Role, e.judged.Columns[i].CurrencyColumn = column.Role, column.Currency
 	}
 }

@@ -84,7 +84,7 @@ func (t *Turn) planMeasure(w *semantic.Warehouse, b *boundMeasure) (plan, error)
 	if err != nil {
 		return plan{}, err
 	}
-	return plan{w, query, func(e *entry) {
+	return plan{warehouse: w, query: query, describe: func(e *entry) {
 		t.analyze(e, b.SQL, query, t.meanings(w.Catalog(), nil))
 		t.describeMeasure(e, b)
 	}}, nil

@@ -27,8 +27,9 @@ func (t *Turn) Query(ctx context.Context, sql string, args ...any) (Result, erro
 
 // A plan is a recipe that was checked, and is ready to run.
 type plan struct {
-	warehouse *semantic.Warehouse
-	query     sqlguard.Query
+	warehouse  *semantic.Warehouse
+	query      sqlguard.Query
+	currencies map[string][]string
 	// describe fills in what the rows mean.
 	describe func(*entry)
 }
@@ -45,7 +46,7 @@ func (t *Turn) plan(w *semantic.Warehouse, recipe Recipe, measure *boundMeasure)
 	if err != nil {
 		return plan{}, err
 	}
-	return plan{w, query, func(e *entry) { t.analyze(e, recipe.SQL, query, t.meanings(w.Catalog(), nil)) }}, nil
+	return plan{warehouse: w, query: query, describe: func(e *entry) { t.analyze(e, recipe.SQL, query, t.meanings(w.Catalog(), nil)) }}, nil
 }
 
 // guard checks a statement for the viewer, with the originals of any marks among its arguments.
@@ -91,6 +92,7 @@ func (t *Turn) execute(ctx context.Context, w *semantic.Warehouse, recipe Recipe
 	if (measure != nil || t.sortRows) && len(p.query.Order()) == 0 {
 		result.Rows = sortedRows(result.Rows)
 	}
+	p.currencies = t.currenciesOf(auditCtx, p)
 	e := t.entryOf(p, recipe, result, time.Now())
 	e.approval = approval
 	t.audit(auditCtx, e, p, nil)
@@ -103,6 +105,7 @@ func (t *Turn) entryOf(p plan, recipe Recipe, result sqlguard.Result, at time.Ti
 	e.ran = t.statementOf(p.query.SQL(), p.query.Args())
 	e.ran.scope = append(p.query.Scope(), result.Scope...)
 	e.engine = sqlguard.Result{Columns: result.Columns, Cut: result.Cut, Warnings: result.Warnings, Scope: result.Scope}
+	e.currencies = p.currencies
 	p.describe(e)
 	for i, column := range result.Columns {
 		if column.Unit.Known() {

@@ -59,6 +59,8 @@ type entry struct {
 	// outputs say where the columns come from, if a statement was traced.
 	outputs []sqlguard.Output
 	ran     statement
+	// currencies are the values that the warehouse gave for columns of currencies.
+	currencies map[string][]string
 	// approval is zero if the gate had no hook.
 	approval ruling
 	digest   func() string

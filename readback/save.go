@@ -46,6 +46,8 @@ type savedResult struct {
 	Approval ruling         `json:"approval,omitzero"`
 	// Audit is kept because it is of the data as it was then.
 	Audit *sqlguard.Audit `json:"audit,omitempty"`
+	// Currencies are those that the warehouse held for the statement.
+	Currencies map[string][]string `json:"currencies,omitempty"`
 	// Assumed are the constants that an earlier question gave.
 	Assumed []units.Value `json:"assumed,omitempty"`
 }
@@ -80,7 +82,7 @@ func (e *entry) saved() savedResult {
 	s := savedResult{
 		Dropped: e.dropped, Carried: e.carried, Changed: e.changed, Recipe: e.recipe, Host: e.host, Measure: e.measure,
 		Rows: e.read.rows, Cut: e.read.cut, At: e.read.at, Warnings: e.engine.Warnings, Scope: e.engine.Scope,
-		Assumed: e.judged.Assumed, Approval: e.approval, Audit: e.soundness.saved(),
+		Assumed: e.judged.Assumed, Approval: e.approval, Audit: e.soundness.saved(), Currencies: e.currencies,
 	}
 	for i, name := range e.read.columns {
 		s.Columns = append(s.Columns, Column{Name: name})
@@ -180,6 +182,7 @@ func (t *Turn) rebuild(ctx context.Context, s savedResult, fetch refetch) (*entr
 	if err != nil {
 		return nil, err
 	}
+	p.currencies = s.Currencies
 	e := in.entryOf(p, s.Recipe, result, s.At)
 	in.audit(ctx, e, p, s.Audit)
 	return e, nil

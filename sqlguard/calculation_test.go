@@ -18,7 +18,7 @@ func formula(c sqlguard.Calculation) string {
 	switch c.Op {
 	case "":
 		text = "?"
-	case "column":
+	case "column", "field":
 		text = c.Source.Column
 	case "constant":
 		text = c.Value.String()

@@ -166,6 +166,11 @@ func TestUnit(t *testing.T) {
 		"avg(manager) / 60000.0":                    "minutes",
 		"avg(manager) / 1000.0 / 60":                "minutes",
 
+		"sum(json_extract(doc, '$.price')) / 100.0": "usd",
+		"sum(CAST(doc ->> 'price' AS integer))":     "usd_cents",
+		"doc -> '$[0]' ->> 'price'":                 "usd_cents",
+		"doc -> 'price' ->> 'tier'":                 "unknown",
+
 		// id and rep_id have no unit.
 		"1.0 * sum(id) / sum(rep_id)":                     "unknown",
 		"1.0 * sum(amount) / sum(rep_id)":                 "unknown",

@@ -42,7 +42,7 @@ func (c *checker) fields(col *column, fields []syntax.Name) *column {
 	for i := range fields {
 		field := &fields[i]
 		c.doubt("", field)
-		col = c.column(field.Text, field.Key, c.trace.Part(field.Key, col.value))
+		col = c.column(field.Text, field.Key, c.field(c.trace.Part(field.Key, col.value), col.value, field.Text))
 	}
 	return col
 }

@@ -59,7 +59,8 @@ type Output struct {
 // Unit follows the sources' units through the SQL: sum(x) keeps x's unit, count
 // counts, x/1e6 is in millions, and 100*a/b of like things is a percent. It
 // returns units.ErrMismatch where the SQL mixes units that do not mix. An
-// unknown unit is the zero Unit.
+// unknown unit is the zero Unit. A key inside JSON is asked for as a column of
+// that name would be.
 func (o Output) Unit(of func(Source) units.Unit) (units.Unit, error) {
 	return o.unit.resolve(of)
 }

@@ -1,8 +1,6 @@
 package sqlguard
 
 import (
-	"strings"
-
 	"github.com/readbackgo/readback-go/sqlguard/internal/flow"
 	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
 )
@@ -164,7 +162,7 @@ func (c *checker) column(name, key string, v *flow.Value) *column {
 // stored returns the value of a table's column.
 func (c *checker) stored(table int32, name string, typ flow.Type, seed uint64) *flow.Value {
 	v := c.trace.Column(c.source(table, name), typ, seed)
-	if tail := name[max(0, len(name)-len("cents")):]; strings.EqualFold(tail, "cents") || strings.EqualFold(tail, "minor") {
+	if namesCents(name) {
 		v.InCents()
 	}
 	return note(c.record, v, storedValue{})

@@ -44,6 +44,11 @@ func (storedValue) term(m *termMaker, v *flow.Value) *term {
 	return &term{op: opColumn, source: m.sourceOf(v), rows: m.conditionsIn(v.Filters)}
 }
 
+func (f fieldValue) term(m *termMaker, v *flow.Value) *term {
+	i, _ := v.UnitSource()
+	return &term{op: "field", source: m.sources[i], args: []*term{m.of(f.of)}}
+}
+
 func (m *termMaker) sourceOf(v *flow.Value) source {
 	if i := m.firstSource(v); i != noSource {
 		return m.sources[i]

@@ -67,6 +67,8 @@ type (
 	}
 	// A storedValue is a column of a table.
 	storedValue struct{}
+	// A fieldValue is a part of a JSON document or a struct.
+	fieldValue struct{ of *flow.Value }
 	// A seenValue is that of an inner query, for the rows that meet filters.
 	seenValue struct {
 		inner   *flow.Value

@@ -163,7 +163,7 @@ func (c *checker) scalarCall(name string, class builtin.Class, args []*flow.Valu
 	case builtin.Search:
 		return t.Measure(name, args[1], args[0])
 	case builtin.Part:
-		return t.Part(name, args[0], args[1:]...)
+		return c.part(name, args[0], args[1:]...)
 	case builtin.Replace:
 		if len(args) == 2 {
 			return t.Part(name, args[0], args[1])

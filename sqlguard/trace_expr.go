@@ -69,7 +69,10 @@ func (c *checker) exprOfKind(e *syntax.Expr, f *frame) *flow.Value {
 	case syntax.Element:
 		c.checkField(e, f)
 		args := c.exprs(e.Args, f)
-		return c.trace.Part(e.Text, args[0], args[1:]...)
+		if e.Text != "" {
+			return c.field(c.trace.Part(e.Text, args[0]), args[0], e.Text)
+		}
+		return c.part("->", args[0], args[1:]...)
 	case syntax.Lambda:
 		return c.trace.Opaque("lambda", c.expr(e.Args[0], &frame{outer: f, ctes: f.ctes, parameters: e.Path}))
 	case syntax.Subquery:
@@ -179,7 +182,7 @@ func (c *checker) infix(e *syntax.Expr, f *frame) *flow.Value {
 			return c.trace.Power(a, b)
 		}
 	case "->", "->>", "#>", "#>>", "#-":
-		return c.trace.Part(op, a, b)
+		return c.part(op, a, b)
 	case "at time zone":
 		return c.trace.Same("timezone", a, b)
 	case "~", "~*", "!~", "!~*", "~~", "~~*", "!~~", "!~~*", "~~~", "^@", "@>", "<@", "&&", "?", "?|", "?&", "@?", "@@":

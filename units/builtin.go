@@ -39,6 +39,8 @@ var builtIn = []struct {
 	{anyMoney, one, "money"},
 	{anyMoney, Decimal(1, -2), "money_cents cents"},
 	{localMoney, one, "local"},
+	{localMinor, Decimal(1, -2), "local_minor"},
+	{localCents, Decimal(1, -2), "local_cents"},
 	{count, one, "count counts"},
 	{fraction, one, "fraction share"},
 	{fraction, Decimal(1, -2), "percent pct percentage %"},

@@ -71,5 +71,5 @@ func convertible(a, b parts) bool {
 	if x == anyMoney || y == anyMoney {
 		return x == y || x.isCurrency() || y.isCurrency()
 	}
-	return x == y || either(fraction, ratio) || either(basis, fraction) || either(basis, points)
+	return x == y || either(localCents, localMoney) || either(fraction, ratio) || either(basis, fraction) || either(basis, points)
 }

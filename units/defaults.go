@@ -66,7 +66,7 @@ func listDefaultRules() []Rule {
 }
 
 var otherDefaultRules = []Rule{
-	{Column: suffix(`cents`), Unit: "money_cents"},
+	{Column: ending(`cents`), Unit: "money_cents"},
 	{Column: ending(`(cost|price|amount|bid|spend|revenue|budget)_micros`), Unit: "money_micros"},
 	{Column: suffix(`thousands`), Unit: "unknown_thousands"},
 	{Column: suffix(`millions`), Unit: "unknown_millions"},
@@ -108,5 +108,7 @@ var otherDefaultRules = []Rule{
 	{Column: ending(`id|uuid|guid|sku|isbn|zip|zipcode|postcode|(?<!_of_)code`) + `|` + suffix(`key`), Role: Key},
 	{Column: ending(`(order|invoice|flight|phone|account|serial|ticket|part|tracking)_(number|num|no)`), Role: Key},
 	{Column: ending(`(?<!(^|_)(`+relativeWords+`)_)(`+calendarWords+`|date)|timestamp|datetime`) + `|` + suffix(`at`), Role: Period},
+	// The keys below one that is in cents: {"fee_cents": {"net": 1250}}.
+	{Column: `_cents_(?!.*(rate|share|growth|rank|index|type|currency))`, Unit: "money_cents"},
 	{Column: ending(`income|revenue|price|cost|amount|profit|salary|quantity|qty`), Role: Measure},
 }

@@ -29,9 +29,12 @@ func ExampleCellOf() {
 }
 
 func ExampleUnit_In() {
-	amount, _ := units.ParseUnit("local_cents")
+	amount, _ := units.ParseUnit("local_minor")
 	fmt.Println(amount.In("EUR"))
-	// Output: eur_cents true
+	fmt.Println(amount.In("JPY"))
+	// Output:
+	// eur_cents true
+	// jpy true
 }
 
 func ExampleNewRules() {

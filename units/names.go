@@ -30,7 +30,7 @@ const maxNameBytes = 256
 //
 //   - count, fraction, percent, per_mille, points, bps, ratio
 //   - a currency code such as usd; money, which matches any currency; or
-//     local, whose currency is named elsewhere (see [Unit.In])
+//     local and local_minor, whose currency is named elsewhere (see [Unit.In])
 //   - ms, seconds, minutes, hours, days, weeks, months, years
 //   - meters, km, miles, feet; grams, kg, lb; bytes, kb, mib, and their like
 //   - any of those with a scale: usd_cents, eur_micros, count_thousands, seconds*90
@@ -136,7 +136,12 @@ func (t term) spelling() string {
 	case Other:
 		name = "{" + name + "}"
 	}
-	if t.scale == (scale{}) {
+	switch {
+	case t.base == localMinor, t.base == localCents:
+		return name + "*" + t.scale.value().Shift(2).exact()
+	case t == term{localMoney, scaleOf(Decimal(1, -2))}: // hundredths of any currency, unlike local_cents
+		return name + "*0.01"
+	case t.scale == scale{}:
 		return name
 	}
 	for _, s := range scaleSuffixes {

@@ -25,7 +25,8 @@ type Rule struct {
 	// Role is [Measure] if zero and there is a unit.
 	Role Role `yaml:"role,omitempty"`
 	// Currency says where the currency of a local unit is named: a column of
-	// the same row, or "viewer.NAME" for an attribute of the viewer.
+	// the same row, or "viewer.NAME" for an attribute of the viewer. If it is
+	// empty, a column of currency codes is looked for.
 	Currency string `yaml:"currency,omitempty"`
 }
 
@@ -182,8 +183,8 @@ func (r *Rules) add(rule Rule, timeout time.Duration) (err error) {
 	if c.match.Unit, err = r.ParseUnit(rule.Unit); err != nil {
 		return r.fault(path+".unit", err)
 	}
-	if c.match.Unit.NeedsCurrency() != (rule.Currency != "") {
-		return r.fault(path+".currency", errors.New("currency and a local unit, such as local_cents, go together"))
+	if rule.Currency != "" && !c.match.Unit.NeedsCurrency() {
+		return r.fault(path+".currency", errors.New("currency goes with a local unit, such as local_minor"))
 	}
 	if c.match.Role == NoRole && c.match.Unit != (Unit{}) {
 		c.match.Role = Measure

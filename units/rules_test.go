@@ -91,7 +91,7 @@ func TestAFaultInARuleFileGivesItsLine(t *testing.T) {
 		{"unit: usd", "units: usd", `unknown key "units"`, 8},
 		{"unit: usd", "role: label", `unknown role "label"`, 8},
 		{"unit: usd", "unit: usd, unit: eur", "already given", 8},
-		{", currency: currency_code", "", "go together", 7},
+		{"unit: local_cents", "unit: usd", "goes with a local unit", 7},
 		{"42 gallons", "42 litres", "unknown unit", 4},
 		{"42 gallons", "0 gallons", "positive number", 4},
 		{"name: gallons", "name: hours", "already a unit", 3},

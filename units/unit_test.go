@@ -145,6 +145,19 @@ func TestParseUnitRefusesWhatItDoesNotKnow(t *testing.T) {
 	}
 }
 
+func TestMinorUnits(t *testing.T) {
+	for _, c := range [][3]string{
+		{"local_minor", "KWD", "kwd_mills"}, {"local_minor", "IDR", "idr_cents"}, {"local_minor", "IQD", "iqd_mills"},
+		{"local_minor*100", "USD", "usd"}, {"local_minor*100", "JPY", "jpy*100"}, {"local*0.01", "JPY", "jpy_cents"},
+		{"local_cents", "JPY", "local_cents"}, {"local_cents*100", "KWD", "local_cents*100"}, {"local_cents*100", "GBP", "gbp"},
+	} {
+		got, ok := unit(c[0]).In(c[1])
+		if got.String() != c[2] || ok == got.NeedsCurrency() || unit(c[0]).String() != c[0] {
+			t.Errorf("%v in %s is %v, %v; want %s", unit(c[0]), c[1], got, ok, c[2])
+		}
+	}
+}
+
 func TestCurrencyNamedElsewhere(t *testing.T) {
 	amount := unit("local_cents")
 	if got, ok := amount.In(" EUR"); !ok || got != unit("eur_cents") || got.CurrencyCode() != "eur" || got.NeedsCurrency() {

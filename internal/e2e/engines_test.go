@@ -70,6 +70,7 @@ var scenarios = []struct {
 	{"a name from the question must not be another value in the data", aNameFromTheQuestionMustNotBeAnotherValueInTheData},
 	{"a mark is bound as its original only with a vault", aMarkIsBoundAsItsOriginalOnlyWithAVault},
 	{"answers from the catalog", answersFromTheCatalog},
+	{"amounts are in their own currency", amountsAreInTheirOwnCurrency},
 	{"a measure is replayed and resumed", aMeasureIsReplayedAndResumed},
 	{"concurrent turns with faults leak nothing", concurrentTurnsWithFaultsLeakNothing},
 	{"each leak is seen without its defence", eachLeakIsSeenWithoutItsDefence},

@@ -49,6 +49,9 @@ func (c ColumnInfo) UnitFor(v sqlguard.Viewer) units.Unit {
 	return u
 }
 
+// InViewersCurrency reports whether an attribute of the viewer names the currency.
+func (c ColumnInfo) InViewersCurrency() bool { return c.currencyAttribute != "" }
+
 func (c *ColumnInfo) setUnit(u units.Unit, currency string) {
 	c.Unit, c.CurrencyColumn, c.currencyAttribute = u, currency, ""
 	if attribute, ok := strings.CutPrefix(currency, "viewer."); ok {
@@ -239,6 +242,18 @@ func (c *Catalog) Column(table, column string) (ColumnInfo, error) {
 	}
 	info, err := c.byRules(table, column)
 	return info, c.ruleFault(err)
+}
+
+// ColumnNames lists a table's columns, but for the personal ones.
+func (c *Catalog) ColumnNames(table string) (names []string) {
+	if t := c.table(table); t != nil {
+		for _, column := range t.Columns {
+			if !column.personal {
+				names = append(names, column.Name)
+			}
+		}
+	}
+	return names
 }
 
 func (c *Catalog) mayRead(v sqlguard.Viewer, t *table) bool {

@@ -89,7 +89,7 @@ func (c *comparison) node(calc sqlguard.Calculation, sample value) *node {
 	switch calc.Op {
 	case "constant":
 		return &node{constant: valueOf(calc.Value)}
-	case "column":
+	case "column", "field":
 		return &node{column: c.column(calc.Source, sample)}
 	}
 	n := &node{function: functions[calc.Op]}

@@ -35,6 +35,14 @@ func (t *Tracer) Recipes() *Recipes {
 // Unit returns the recipe for v's unit.
 func (v *Value) Unit() Recipe { return v.unit }
 
+// UnitSource returns the source whose unit v has, unchanged.
+func (v *Value) UnitSource() (source int32, ok bool) {
+	return int32(firstColumn - v.unit), v.unit <= firstColumn
+}
+
+// TakeUnitOf gives a value that was just made the unit of a source.
+func (v *Value) TakeUnitOf(source int32) { v.unit = firstColumn - Recipe(source) }
+
 func (t *Tracer) step(k stepKind, a, b Recipe) Recipe {
 	t.book.steps = append(t.book.steps, step{k, a, b})
 	return Recipe(len(t.book.steps))
