@@ -13,7 +13,7 @@ func TestAColumnDoesNotStandInForTheViewersCurrency(t *testing.T) {
 	spec := must(catalog.Parse([]byte("version: 1\nrules: [{column: ^budget$, unit: local, currency: viewer.currency}]")))
 	turn, _ := newTurn(t, readback.Config{Catalog: spec})
 	must(turn.Record(readback.Evidence{Columns: []string{"currency", "budget"}, Rows: [][]any{{"EUR", 70}}}))
-	wantStatuses(t, check(t, turn, "The budget is €70."), readback.StatusUnitMismatch)
+	wantStatuses(t, check(t, turn, "The budget is €70."), readback.UnitMismatch)
 }
 
 func TestTheCurrencyOfAHostsRows(t *testing.T) {
