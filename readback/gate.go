@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
+	"sync/atomic"
 
 	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/semantic"
@@ -69,10 +71,10 @@ type Config struct {
 	OnAnswer func(context.Context, Answer) error
 }
 
-// A Gate checks answers against data. It does not change after [New], and is
-// safe to share between goroutines.
+// A Gate checks answers against data. It is safe to share between goroutines.
 type Gate struct {
-	warehouses []*semantic.Warehouse
+	warehouses atomic.Pointer[[]*semantic.Warehouse]
+	refreshing sync.Mutex
 	// rules is the catalog for a turn with no warehouse.
 	rules        *semantic.Catalog
 	policy       policy
@@ -88,7 +90,7 @@ type Gate struct {
 }
 
 // New validates the configuration and reads the warehouse's list of tables,
-// within the engine's own timeout. After a change of schema, make a new Gate.
+// within the engine's own timeout. After a change of schema, call [Gate.Refresh].
 func New(c Config) (*Gate, error) {
 	if err := c.validate(); err != nil {
 		return nil, err
@@ -162,7 +164,8 @@ func (g *Gate) open(c Config) (err error) {
 		}
 		c.Warehouses = []*Warehouse{w}
 	}
-	g.warehouses, err = openWarehouses(c.Warehouses)
+	warehouses, err := openWarehouses(c.Warehouses)
+	g.warehouses.Store(&warehouses)
 	return err
 }
 

@@ -112,7 +112,8 @@ func (t *Turn) searchTool() Tool {
 		object(properties{"query": text("A few keywords.")}, "query"), properties{"hits": listOf(object(nil), "")},
 		func(ctx context.Context, t *Turn, a args) (any, error) {
 			hits := append([]semantic.Hit{}, t.current.Catalog().Search(t.viewer, a.Query, 0)...)
-			for _, hit := range hits {
+			for i, hit := range hits {
+				hits[i].Comment = t.marks.String(hit.Comment)
 				t.allowQuoting(ctx, hit.Name, hit.Definition)
 			}
 			return map[string]any{"hits": hits}, nil
@@ -153,7 +154,9 @@ func (t *Turn) describe(ctx context.Context, name string) (semantic.TableInfo, e
 		return semantic.TableInfo{}, err
 	}
 	t.allowQuoting(ctx, table.Name, table.Definition)
-	for _, column := range table.Columns {
+	table.Comment = t.marks.String(table.Comment)
+	for i, column := range table.Columns {
+		table.Columns[i].Comment = t.marks.String(column.Comment)
 		t.allowQuoting(ctx, table.Name+"."+column.Name, column.Definition)
 		for i, example := range column.Examples {
 			column.Examples[i] = t.marks.Value(column.Name, example)

@@ -124,7 +124,7 @@ func (g *Gate) newTurn(ctx context.Context, req Request) (*Turn, error) {
 	}
 	t := &Turn{turnState: &turnState{
 		gate: g, requestID: req.ID, viewer: cloneViewer(req.Viewer), policy: g.policy,
-		warehouses: g.warehouses, hostTools: slices.Clone(req.Tools), sortRows: req.SortRows,
+		warehouses: *g.warehouses.Load(), hostTools: slices.Clone(req.Tools), sortRows: req.SortRows,
 		marks: g.redactor.Session(),
 	}}
 	if req.Policy != nil {

@@ -8,10 +8,12 @@ import (
 	"io"
 	"os"
 
+	"github.com/readbackgo/readback-go/internal/dbt"
 	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/source"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/sqlguard"
 )
 
 func init() {
@@ -49,6 +51,7 @@ func catalogArgument(src *source.Flags, args []string) (string, error) {
 
 func setupCatalogInit(flags *flag.FlagSet) action {
 	src := source.DeclareData(flags)
+	project := flags.String("dbt", "", "`path` of a dbt project or its manifest, for descriptions and keys")
 	return func(ctx context.Context, std Streams, args []string) error {
 		path, err := catalogArgument(src, args)
 		if err != nil {
@@ -63,12 +66,42 @@ func setupCatalogInit(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		if path == "" {
-			_, err = std.Out.Write(semantic.Starter(tables))
+		if len(tables) == 0 {
+			return errors.New("the data has no table")
+		}
+		said, err := readProject(*project, tables, std.Err)
+		if err != nil {
 			return err
 		}
-		return createFile(path, semantic.Starter(tables))
+		starter := semantic.Starter(tables, said...)
+		if path == "" {
+			_, err = std.Out.Write(starter)
+			return err
+		}
+		return createFile(path, starter)
 	}
+}
+
+// readProject returns what the dbt project at path, if there is one, says of each table.
+func readProject(path string, tables []sqlguard.Table, messages io.Writer) ([]catalog.Table, error) {
+	if path == "" {
+		return nil, nil
+	}
+	project, err := dbt.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	said, known := project.Describe(tables), 0
+	for _, t := range said {
+		if t.Name != "" {
+			known++
+		}
+	}
+	if known == 0 {
+		return nil, fmt.Errorf("%s describes none of the database's tables: name the schema that dbt builds in with --schema", project.From)
+	}
+	fmt.Fprintf(messages, "%s describes %d of %d tables.\n", printable(project.From), known, len(tables))
+	return said, nil
 }
 
 // createFile never replaces a file, since a catalog is written by hand from then on.

@@ -15,6 +15,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io"
 	"net/url"
 	"slices"
@@ -39,11 +40,44 @@ func (e *Engine) Close() error { return e.closer.Close() }
 // Warnings returns what the operator should know, such as that the account can write.
 func (e *Engine) Warnings() []string { return e.warnings }
 
-// Open connects to the database that rawURL names.
-func Open(ctx context.Context, rawURL string) (*Engine, error) {
+// CheckSchemas returns an error that names a server's schemas, if there is no table
+// to read or one of those wanted is not among them.
+func (e *Engine) CheckSchemas(ctx context.Context, wanted []string) error {
+	server, ok := e.Engine.(serverEngine)
+	if !ok {
+		return nil
+	}
+	tables, err := server.Tables(ctx)
+	if err != nil {
+		return err
+	}
+	where := "the connection's own schema"
+	empty := slices.IndexFunc(wanted, func(schema string) bool {
+		return !slices.ContainsFunc(tables, func(t sqlguard.Table) bool { return strings.EqualFold(t.Schema, schema) })
+	})
+	if empty >= 0 {
+		where = "the schema " + strconv.Quote(wanted[empty])
+	} else if len(tables) > 0 {
+		return nil
+	}
+	schemas, err := server.Schemas(ctx)
+	if err != nil {
+		return err
+	}
+	if len(schemas) == 0 {
+		return errors.New("the account may read no table in this database: check its name and the grants")
+	}
+	return fmt.Errorf("%s has no table that the account may read; give --schema one of %q", where, schemas)
+}
+
+// Open connects to the database that rawURL names. Schemas, which are for a server, replace the connection's own.
+func Open(ctx context.Context, rawURL string, schemas ...string) (*Engine, error) {
 	scheme, rest, _ := strings.Cut(rawURL, ":")
 	switch scheme = strings.ToLower(scheme); scheme {
 	case "sqlite", "sqlite3", "duckdb":
+		if len(schemas) > 0 {
+			return nil, errors.New("--schema is for a server: a file's tables are all read")
+		}
 		return openFile(ctx, scheme, rest)
 	}
 	server, ok := servers[scheme]
@@ -54,7 +88,7 @@ func Open(ctx context.Context, rawURL string) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := server.open(ctx, u)
+	e, err := server.open(ctx, u, schemas)
 	if err != nil {
 		return nil, withoutSecrets(err, u)
 	}

@@ -24,23 +24,24 @@ import (
 // A server is a kind of database server: how to reach one, and its engine.
 type server struct {
 	connector func(*url.URL) (driver.Connector, error)
-	engine    func(context.Context, *sql.DB, sqlguard.Limits) (serverEngine, error)
+	engine    func(context.Context, *sql.DB, sqlguard.Limits, []string) (serverEngine, error)
 }
 
 type serverEngine interface {
 	sqlguard.Engine
 	Warnings() []string
+	Schemas(context.Context) ([]string, error)
 }
 
 var (
-	postgresServer = server{postgresConnector, func(ctx context.Context, db *sql.DB, l sqlguard.Limits) (serverEngine, error) {
-		return postgres.Open(ctx, db, postgres.WithLimits(l))
+	postgresServer = server{postgresConnector, func(ctx context.Context, db *sql.DB, l sqlguard.Limits, schemas []string) (serverEngine, error) {
+		return postgres.Open(ctx, db, postgres.WithLimits(l), postgres.WithSchemas(schemas...))
 	}}
-	mysqlServer = server{mysqlConnector, func(ctx context.Context, db *sql.DB, l sqlguard.Limits) (serverEngine, error) {
-		return mysql.Open(ctx, db, mysql.WithLimits(l))
+	mysqlServer = server{mysqlConnector, func(ctx context.Context, db *sql.DB, l sqlguard.Limits, schemas []string) (serverEngine, error) {
+		return mysql.Open(ctx, db, mysql.WithLimits(l), mysql.WithSchemas(schemas...))
 	}}
-	trinoServer = server{trinoConnector, func(ctx context.Context, db *sql.DB, l sqlguard.Limits) (serverEngine, error) {
-		return trino.Open(ctx, db, trino.WithLimits(l))
+	trinoServer = server{trinoConnector, func(ctx context.Context, db *sql.DB, l sqlguard.Limits, schemas []string) (serverEngine, error) {
+		return trino.Open(ctx, db, trino.WithLimits(l), trino.WithSchemas(schemas...))
 	}}
 
 	servers = map[string]server{
@@ -50,7 +51,7 @@ var (
 	}
 )
 
-func (s server) open(ctx context.Context, u *url.URL) (*Engine, error) {
+func (s server) open(ctx context.Context, u *url.URL, schemas []string) (*Engine, error) {
 	limits, err := takeLimits(u)
 	if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func (s server) open(ctx context.Context, u *url.URL) (*Engine, error) {
 		return nil, err
 	}
 	db := sql.OpenDB(connector)
-	e, err := s.engine(ctx, db, limits)
+	e, err := s.engine(ctx, db, limits, schemas)
 	if err != nil {
 		db.Close()
 		return nil, err

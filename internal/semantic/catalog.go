@@ -93,6 +93,12 @@ func (c *Catalog) GuardConfig(dialect sqlguard.Dialect) sqlguard.Config {
 	return clone(config)
 }
 
+// Spec returns a copy of the spec, to join to other tables.
+func (c *Catalog) Spec() *catalog.Spec { return new(clone(c.spec)) }
+
+// HasTables reports whether the engine listed any table.
+func (c *Catalog) HasTables() bool { return len(c.schema) > 0 }
+
 // Description returns what the warehouse is about.
 func (c *Catalog) Description() string { return c.spec.Description }
 

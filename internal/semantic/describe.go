@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -23,6 +24,7 @@ func (c *Catalog) Describe(ctx context.Context, a Access, name string) (TableInf
 		return TableInfo{}, fmt.Errorf("table %w: search for its name", ErrNotFound)
 	}
 	info := t.public()
+	c.describeKeys(&info, a.Viewer, t)
 	if len(info.Columns) == 0 || a.Query == nil {
 		return info, nil
 	}
@@ -40,6 +42,28 @@ func (c *Catalog) Describe(ctx context.Context, a Access, name string) (TableInf
 		info.Columns[i].Examples = examples(sample.Rows, i)
 	}
 	return info, nil
+}
+
+// describeKeys leaves out the keys that would name a column or a table that the viewer may not read.
+func (c *Catalog) describeKeys(info *TableInfo, v sqlguard.Viewer, t *table) {
+	keys := clone(*c.engineTable(t.Name))
+	if t.shows(keys.PrimaryKey) {
+		info.PrimaryKey = keys.PrimaryKey
+	}
+	info.UniqueKeys = slices.DeleteFunc(keys.UniqueKeys, func(key []string) bool { return !t.shows(key) })
+	for _, key := range keys.ForeignKeys {
+		if other := c.referenced(key); c.mayRead(v, other) && t.shows(key.Columns) && other.shows(key.References) {
+			info.ForeignKeys = append(info.ForeignKeys, KeyInfo{key.Columns, other.Name, key.References})
+		}
+	}
+}
+
+func (c *Catalog) referenced(key sqlguard.ForeignKey) *table {
+	return c.table(strings.TrimPrefix(key.Schema+"."+key.Table, "."))
+}
+
+func (t *table) shows(columns []string) bool {
+	return !slices.ContainsFunc(columns, func(name string) bool { return t.column(name) == nil || t.column(name).personal })
 }
 
 func examples(rows [][]units.Cell, column int) []string {

@@ -20,6 +20,9 @@ type Hit struct {
 	// Definition and Source are empty unless both are known.
 	Definition string `json:"definition,omitempty"`
 	Source     string `json:"source,omitempty"`
+	// Comment and Values are the database's own, for a table or a column.
+	Comment string   `json:"comment,omitempty"`
+	Values  []string `json:"values,omitempty"`
 }
 
 // What a word is worth, by where it stands.
@@ -58,7 +61,7 @@ type posting struct {
 func (c *Catalog) indexWords() *index {
 	x := &index{postings: map[string][]posting{}}
 	for _, m := range c.spec.Measures {
-		x.add(entry{Hit: Hit{"measure", m.Name, m.Unit, m.Definition, m.Source}}, m.Name, append([]string{m.Label}, m.Synonyms...))
+		x.add(entry{Hit: Hit{Kind: "measure", Name: m.Name, Unit: m.Unit, Definition: m.Definition, Source: m.Source}}, m.Name, append([]string{m.Label}, m.Synonyms...))
 	}
 	for _, f := range c.figures {
 		x.add(entry{Hit: Hit{Kind: "published", Name: f.Name, Unit: f.Unit.String()}, viewers: f.viewers}, f.Name, append([]string{f.Label}, f.Synonyms...))
@@ -76,12 +79,13 @@ func (c *Catalog) indexWords() *index {
 }
 
 func (x *index) addTable(t *table) {
-	x.add(entry{Hit: Hit{Kind: "table", Name: t.Name, Definition: t.Definition, Source: t.Source}, table: t}, t.name, t.Synonyms)
+	x.add(entry{Hit: Hit{Kind: "table", Name: t.Name, Definition: t.Definition, Source: t.Source, Comment: t.Comment}, table: t}, t.name, t.Synonyms)
 	for _, column := range t.Columns {
 		if column.personal {
 			continue
 		}
 		hit := Hit{Kind: "column", Name: t.Name + "." + column.Name, Definition: column.Definition, Source: column.Source}
+		hit.Comment, hit.Values = column.Comment, column.Values
 		if column.Unit.Known() {
 			hit.Unit = column.Unit.String()
 		}
@@ -98,6 +102,10 @@ func (x *index) add(e entry, name string, synonyms []string) {
 		x.post(synonym, synonymWeight)
 	}
 	x.post(e.Definition, definitionWeight)
+	x.post(e.Comment, definitionWeight)
+	for _, value := range e.Values {
+		x.post(value, definitionWeight)
+	}
 }
 
 // post files the newest entry under each word of text. A word counts for more in a short text.
@@ -143,6 +151,7 @@ func (c *Catalog) Search(v sqlguard.Viewer, text string, limit int) []Hit {
 	hits := make([]Hit, min(limit, len(found)))
 	for i := range hits {
 		hits[i] = x.entries[found[i]].Hit
+		hits[i].Values = slices.Clone(hits[i].Values)
 	}
 	return hits
 }

@@ -3,9 +3,11 @@ package semantic
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -14,36 +16,107 @@ import (
 var personalName = regexp.MustCompile(`(^|_)(e_?mail(_address)?|phone(_number)?|mobile|fax|ssn|social_security_number|iban|card_number|` +
 	`passport(_number)?|ip_address|birth_date|date_of_birth|dob)$`)
 
-// Starter returns a catalog file to start from. It lists every table and
-// column, with the units and roles that the default rules give, and marks the
-// columns whose names suggest that they are personal.
-func Starter(tables []sqlguard.Table) []byte {
+// commentSource is the source of a definition that was a comment in the database.
+const commentSource = "database comment"
+
+// Starter returns a catalog file to start from. It lists every table and column, with
+// their comments and the units and roles that the default rules give, and marks the
+// columns whose names suggest that they are personal. Said, if given, has an entry
+// for each table, with what else is known of it.
+func Starter(tables []sqlguard.Table, said ...catalog.Table) []byte {
 	c, _ := New(nil, tables) // only a spec can be at fault
 	var out strings.Builder
 	out.WriteString(starterHead)
-	for _, t := range c.tables {
-		fmt.Fprintf(&out, "  - name: %s\n    definition: \"\"\n    source: \"\"\n    columns:\n", scalar(t.Name))
+	for i, t := range c.tables {
+		var known catalog.Table
+		if i < len(said) {
+			known = said[i]
+		}
+		definition, source := starterDefinition(known.Definition, known.Source, t.Comment)
+		fmt.Fprintf(&out, "  - name: %s\n    definition: %s\n    source: %s\n", scalar(t.Name), definition, source)
+		for _, line := range keyLines(known) {
+			fmt.Fprintf(&out, "    %s\n", line)
+		}
+		// Those of the database are not declared again, so that they go when it drops them.
+		for _, line := range keyLines(c.engineKeys(tables[i])) {
+			fmt.Fprintf(&out, "    # from the database, %s\n", line)
+		}
+		out.WriteString("    columns:\n")
 		for _, column := range t.Columns {
-			fmt.Fprintf(&out, "      - %s\n", starterColumn(column))
+			var own catalog.Column
+			if j := slices.IndexFunc(known.Columns, func(c catalog.Column) bool { return c.Name == column.Name }); j >= 0 {
+				own = known.Columns[j]
+			}
+			fmt.Fprintf(&out, "      - %s\n", starterColumn(column, own))
 		}
 	}
 	out.WriteString(starterTail)
 	return []byte(out.String())
 }
 
-func starterColumn(column ColumnInfo) string {
+// starterDefinition returns two scalars.
+func starterDefinition(definition, source, comment string) (string, string) {
+	if definition == "" && comment != "" {
+		definition, source = comment, commentSource
+	}
+	return scalar(definition), scalar(source)
+}
+
+func (c *Catalog) engineKeys(t sqlguard.Table) catalog.Table {
+	keys := catalog.Table{PrimaryKey: t.PrimaryKey, UniqueKeys: t.UniqueKeys}
+	for _, key := range t.ForeignKeys {
+		if other := c.referenced(key); other != nil {
+			keys.ForeignKeys = append(keys.ForeignKeys, catalog.ForeignKey{Columns: key.Columns, Table: other.Name, References: key.References})
+		}
+	}
+	return keys
+}
+
+func keyLines(t catalog.Table) (lines []string) {
+	if t.PrimaryKey != nil {
+		lines = append(lines, "primary_key: "+scalars(t.PrimaryKey))
+	}
+	if t.UniqueKeys != nil {
+		lines = append(lines, "unique_keys: "+flowList(t.UniqueKeys, scalars))
+	}
+	if t.ForeignKeys != nil {
+		lines = append(lines, "foreign_keys: "+flowList(t.ForeignKeys, func(key catalog.ForeignKey) string {
+			return fmt.Sprintf("{columns: %s, table: %s, references: %s}", scalars(key.Columns), scalar(key.Table), scalars(key.References))
+		}))
+	}
+	return lines
+}
+
+func starterColumn(column ColumnInfo, said catalog.Column) string {
 	entry := "{name: " + scalar(column.Name)
 	switch {
-	case personalName.MatchString(units.Normalize(column.Name)):
-		return entry + ", personal: true}"
+	case said.Personal || personalName.MatchString(units.Normalize(column.Name)):
+		entry += ", personal: true"
 	case column.Unit != units.Unit{}:
-		return entry + ", unit: " + scalar(column.Unit.String()) + "}"
+		entry += ", unit: " + scalar(column.Unit.String())
 	case column.Role == units.Key || column.Role == units.Period:
-		return entry + ", role: " + column.Role.String() + "}"
+		entry += ", role: " + column.Role.String()
 	case numericType.MatchString(column.Type):
-		return entry + `, unit: ""}`
+		entry += `, unit: ""`
+	}
+	if said.Definition != "" || column.Comment != "" {
+		definition, source := starterDefinition(said.Definition, said.Source, column.Comment)
+		entry += ", definition: " + definition + ", source: " + source
+	}
+	if column.Values != nil {
+		return entry + "}  # one of " + scalars(column.Values)
 	}
 	return entry + "}"
+}
+
+func scalars(texts []string) string { return flowList(texts, scalar) }
+
+func flowList[T any](items []T, write func(T) string) string {
+	written := make([]string, len(items))
+	for i, item := range items {
+		written[i] = write(item)
+	}
+	return "[" + strings.Join(written, ", ") + "]"
 }
 
 var plainScalar = regexp.MustCompile(`^[A-Za-z_][\w.]*$`)
@@ -84,4 +157,5 @@ const starterTail = `
 #
 # scopes:
 #   - {table: orders, viewer: customer, where: "customer_id = :viewer.id"}
+#   - {table: "*", viewer: member, where: "tenant_id = :viewer.tenant"}
 `

@@ -14,10 +14,23 @@ type TableInfo struct {
 	Name string `json:"name"` // with its schema, if a statement must give that
 	View bool   `json:"view,omitempty"`
 	// Definition and Source are empty unless both are known.
-	Definition string       `json:"definition,omitempty"`
-	Source     string       `json:"source,omitempty"`
-	Synonyms   []string     `json:"synonyms,omitempty"`
-	Columns    []ColumnInfo `json:"columns"`
+	Definition string   `json:"definition,omitempty"`
+	Source     string   `json:"source,omitempty"`
+	Synonyms   []string `json:"synonyms,omitempty"`
+	// Comment is the database's own. It helps a model to write SQL, and is never evidence.
+	Comment string       `json:"comment,omitempty"`
+	Columns []ColumnInfo `json:"columns"`
+	// The keys are set by [Catalog.Describe].
+	PrimaryKey  []string   `json:"primary_key,omitempty"`
+	UniqueKeys  [][]string `json:"unique_keys,omitempty"`
+	ForeignKeys []KeyInfo  `json:"foreign_keys,omitempty"`
+}
+
+// KeyInfo is a foreign key.
+type KeyInfo struct {
+	Columns    []string `json:"columns"`
+	Table      string   `json:"table"`
+	References []string `json:"references"`
 }
 
 // ColumnInfo is all that is known of a column.
@@ -32,6 +45,9 @@ type ColumnInfo struct {
 	Definition string   `json:"definition,omitempty"`
 	Source     string   `json:"source,omitempty"`
 	Synonyms   []string `json:"synonyms,omitempty"`
+	Comment    string   `json:"comment,omitempty"`
+	Values     []string `json:"values,omitempty"` // of an enum
+	Fields     []string `json:"fields,omitempty"` // of a composite
 	// Examples are set by [Catalog.Describe].
 	Examples []string `json:"examples,omitempty"`
 
@@ -92,12 +108,13 @@ func (c *Catalog) joinTables() error {
 	named, match := tablesNamed{}, c.columnMatcher()
 	for _, engineTable := range c.schema {
 		t := c.addTable(engineTable.Schema, engineTable.Name, named)
-		t.exists, t.View = true, engineTable.View
+		t.exists, t.View, t.Comment = true, engineTable.View, strings.TrimSpace(engineTable.Comment)
 		for _, column := range engineTable.Columns {
 			info, err := match(t.name, column.Name)
 			if err != nil {
 				return err
 			}
+			info.Comment, info.Values, info.Fields = strings.TrimSpace(column.Comment), column.Values, column.Fields
 			if info.Type = column.Type; column.Unit.Known() {
 				info.Unit, info.Role = column.Unit, units.Measure
 			}
@@ -183,7 +200,9 @@ func (c *Catalog) annotate(said catalog.Table, named tablesNamed) error {
 		t = c.addTable("", said.Name, named)
 	}
 	t.Synonyms = said.Synonyms
-	t.Definition, t.Source = sourced(said.Definition, said.Source)
+	if t.Definition, t.Source = sourced(said.Definition, said.Source); t.Definition == t.Comment {
+		t.Comment = ""
+	}
 	for _, column := range said.Columns {
 		if t.column(column.Name) == nil && !t.exists {
 			info, err := c.byRules(t.name, column.Name)
@@ -206,7 +225,9 @@ func (c *Catalog) annotate(said catalog.Table, named tablesNamed) error {
 
 func (c *Catalog) annotateColumn(info *ColumnInfo, said catalog.Column) {
 	info.Synonyms = said.Synonyms
-	info.Definition, info.Source = sourced(said.Definition, said.Source)
+	if info.Definition, info.Source = sourced(said.Definition, said.Source); info.Definition == info.Comment {
+		info.Comment = ""
+	}
 	if said.Unit != "" {
 		u, _ := c.rules.ParseUnit(said.Unit) // the spec was validated
 		info.setUnit(u, said.Currency)
@@ -276,7 +297,7 @@ func (t *table) public() TableInfo {
 	info.Synonyms, info.Columns = slices.Clone(t.Synonyms), make([]ColumnInfo, 0, len(t.Columns))
 	for _, column := range t.Columns {
 		if !column.personal {
-			column.Synonyms = slices.Clone(column.Synonyms)
+			column.Synonyms, column.Values, column.Fields = slices.Clone(column.Synonyms), slices.Clone(column.Values), slices.Clone(column.Fields)
 			info.Columns = append(info.Columns, column)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/dburl"
 	"github.com/readbackgo/readback-go/internal/terminal"
@@ -26,6 +27,7 @@ var urlPattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+]+://`)
 // Flags name the data.
 type Flags struct {
 	Data, DB, Catalog string
+	Schemas           []string
 	CSV               csvdata.Options
 }
 
@@ -36,11 +38,17 @@ func Declare(set *flag.FlagSet) *Flags {
 	return f
 }
 
-// DeclareData adds --data, --db and the --csv flags to a set.
+// DeclareData adds --data, --db, --schema and the --csv flags to a set.
 func DeclareData(set *flag.FlagSet) *Flags {
 	f := &Flags{}
 	set.StringVar(&f.Data, "data", "", "`path` of a SQLite file, or of a CSV, Excel, Parquet or JSON file or a folder of them")
 	set.StringVar(&f.DB, "db", "", "database `URL`: postgres://, mysql://, trino://, sqlite: or duckdb:")
+	set.Func("schema", "`names` of the schemas to read on a server, with commas between, in place of the connection's own", func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			f.Schemas = append(f.Schemas, strings.TrimSpace(name))
+		}
+		return nil
+	})
 	f.declareCSV(set)
 	return f
 }
@@ -80,6 +88,9 @@ func (f *Flags) Open(ctx context.Context, messages io.Writer) (_ *Warehouse, err
 	if f.Data != "" && f.DB != "" {
 		return nil, errors.New("give --data or --db, not both")
 	}
+	if f.Schemas != nil && f.DB == "" {
+		return nil, errors.New("--schema needs --db")
+	}
 	var spec *catalog.Spec
 	if f.Catalog != "" {
 		if spec, err = catalog.Load(f.Catalog); err != nil {
@@ -88,7 +99,7 @@ func (f *Flags) Open(ctx context.Context, messages io.Writer) (_ *Warehouse, err
 	}
 	switch {
 	case f.DB != "":
-		return openURL(ctx, f.DB, spec, messages)
+		return f.openURL(ctx, spec, messages)
 	case f.Data == "":
 		return &Warehouse{Catalog: spec}, nil
 	case urlPattern.MatchString(f.Data): // not quoted, since it may hold a password
@@ -103,10 +114,13 @@ func (f *Flags) Open(ctx context.Context, messages io.Writer) (_ *Warehouse, err
 	return f.openCSV(ctx, spec, messages)
 }
 
-func openURL(ctx context.Context, url string, spec *catalog.Spec, messages io.Writer) (*Warehouse, error) {
-	db, err := dburl.Open(ctx, url)
+func (f *Flags) openURL(ctx context.Context, spec *catalog.Spec, messages io.Writer) (*Warehouse, error) {
+	db, err := dburl.Open(ctx, f.DB, f.Schemas...)
 	if err != nil {
 		return nil, err
+	}
+	if err := db.CheckSchemas(ctx, f.Schemas); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	for _, warning := range db.Warnings() {
 		fmt.Fprintln(messages, "warning:", terminal.Printable(warning))

@@ -59,7 +59,7 @@ func (e *Engine) inspect(ctx context.Context, c *session) (err error) {
 		}
 	}
 	if len(e.server.Schemas) == 0 {
-		return backend.Fault("the connection names no database")
+		return backend.NoSchema(ctx, c, "the connection names no database", listSchemas)
 	}
 	grants, err := backend.Strings(ctx, c, "SHOW GRANTS")
 	if privilege := beyondReading(grants); privilege != "" {

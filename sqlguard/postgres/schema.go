@@ -74,6 +74,9 @@ func (e *Engine) Tables(ctx context.Context) (tables []sqlguard.Table, err error
 		if tables, _, err = e.tables(ctx, tx); err != nil {
 			return err
 		}
+		if e.security != nil && len(tables) == 0 { // a guard with no list of tables would allow the unprotected ones
+			return backend.Fault("no table is under row-level security or named as shared")
+		}
 		return backend.ReadKeys(ctx, tx, tables, listKeys, jsonList(e.server.Schemas))
 	})
 	if err != nil {
@@ -149,7 +152,7 @@ func (e *Engine) inspect(ctx context.Context, tx *sql.Tx) (err error) {
 		}
 	}
 	if len(e.server.Schemas) == 0 {
-		return backend.Fault("the role can use no schema on its search path")
+		return backend.NoSchema(ctx, tx, "the role can use no schema on its search path", listSchemas)
 	}
 	if e.watchesClient, err = canWatchClient(ctx, tx); err != nil {
 		return err

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/readbackgo/readback-go/sqlguard"
@@ -63,6 +64,14 @@ func Describe(ctx context.Context, q Querier, tables []sqlguard.Table, statement
 		}
 	}
 	return rows.Err()
+}
+
+// NoSchema returns the error for a connection that has no schema, with those that a statement lists.
+func NoSchema(ctx context.Context, q Querier, problem, statement string) error {
+	if schemas, _ := Strings(ctx, q, statement); len(schemas) > 0 { // the list only adds to the error
+		problem += fmt.Sprintf("; the schemas are %q", schemas)
+	}
+	return Fault(problem)
 }
 
 // stringsIn returns a and b of enum('a', 'b').
