@@ -1,6 +1,7 @@
 package sqlguard
 
 import (
+	"errors"
 	"maps"
 	"sync"
 
@@ -32,12 +33,13 @@ type checker struct {
 
 // A walk is the state of one check.
 type walk struct {
-	sql     string
-	viewer  Viewer
-	args    []units.Cell
-	trusted bool // the text is the host's own
-	params  []syntax.Token
-	slots   []int // for each parameter in the text, its index in args
+	sql       string
+	unchanged int // how much of sql is as the caller wrote it
+	viewer    Viewer
+	args      []units.Cell
+	trusted   bool // the text is the host's own
+	params    []syntax.Token
+	slots     []int // for each parameter in the text, its index in args
 
 	depth, work, budget int
 	negated             bool // under an odd number of NOTs
@@ -83,6 +85,7 @@ var checkers = sync.Pool{New: func() any { return new(checker) }}
 func newChecker(g *Guard, sql string) *checker {
 	c := checkers.Get().(*checker)
 	c.Guard, c.sql, c.budget = g, sql, 2_000_000+32*len(sql)
+	c.unchanged = len(sql)
 	c.trace.Truncates = g.dialect.In(syntax.SQLite | syntax.Postgres | syntax.Trino)
 	c.trace.KeepsScale, c.trace.WidensSums = g.dialect == syntax.Trino, g.dialect == syntax.Postgres
 	return c
@@ -113,10 +116,7 @@ func (c *checker) check(q *Query) {
 	if c.dialect == 0 {
 		refuse(CodeUnsupported, 0, "the guard was not made by sqlguard.New", askTheHost)
 	}
-	statement, err := c.parser.Parse(c.dialect, c.sql)
-	if err != nil {
-		refuseSyntax(err)
-	}
+	statement := c.parse()
 	c.checkViewer()
 	if c.params = statement.Params; len(c.params)+len(c.args) > 0 {
 		c.numberParameters(statement.Params)
@@ -134,6 +134,32 @@ func (c *checker) check(q *Query) {
 	q.guard, q.scopeTexts = c.Guard, c.scopeTexts
 	q.sql, q.args = sql, args
 	q.lineage.retrace = &retrace{guard: c.Guard, sql: c.sql, viewer: q.viewer, args: copyOf(c.args)}
+}
+
+// parse reads the statement, and writes out each PIVOT in it.
+func (c *checker) parse() syntax.Statement {
+	const mostPivots = 8
+	for range mostPivots + 1 {
+		statement, err := c.parser.Parse(c.dialect, c.sql)
+		if err != nil {
+			refuseSyntax(err)
+		}
+		x := statement.Expansion
+		if x == nil {
+			return statement
+		}
+		c.sql, c.unchanged = c.sql[:x.Start]+x.Text+c.sql[x.End:], min(c.unchanged, x.Start)
+		c.parser.Reset()
+	}
+	refuse(CodeTooLarge, 0, "the statement has over 8 PIVOTs", "Write a shorter statement.")
+	return syntax.Statement{}
+}
+
+// keepOffset keeps a refusal from pointing into text that the caller never wrote.
+func (c *checker) keepOffset(err *error) {
+	if refusal, ok := errors.AsType[*Refusal](*err); ok {
+		refusal.Offset = min(refusal.Offset, c.unchanged)
+	}
 }
 
 func (c *checker) enter(pos int) {

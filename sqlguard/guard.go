@@ -63,6 +63,7 @@ func (g *Guard) Check(sql string, args ...units.Cell) (Query, error) {
 func (g *Guard) CheckFor(v Viewer, sql string, args ...units.Cell) (q Query, err error) {
 	c := newChecker(g, sql)
 	defer c.release()
+	defer c.keepOffset(&err)
 	defer catchRefusal(&err)
 	c.viewer, c.args = v, args
 	c.check(&q)

@@ -29,7 +29,7 @@ const (
 
 // Unsupported.
 const (
-	// CodeUnsupported: "SELECT * FROM t PIVOT (...)". Use plainer SQL.
+	// CodeUnsupported: "SELECT * FROM t UNPIVOT (...)". Use plainer SQL.
 	CodeUnsupported Code = "unsupported"
 	// CodeTooLarge: over 256 KiB, or too wide to trace. Name fewer columns.
 	CodeTooLarge Code = "too_large"

@@ -42,23 +42,31 @@ func query(ctx context.Context, conn *sql.Conn, s backend.Statement, l sqlguard.
 	err = conn.Raw(func(raw any) error {
 		c := raw.(driver.Conn)
 		// The driver builds a whole result before it gives the first row.
-		stmt, err := prepare(c, fmt.Sprintf("SELECT * FROM (\n%s\n) LIMIT %d", s.SQL, l.Rows+1))
-		if err != nil {
-			return err
-		}
-		defer stmt.Close()
-		rows, err := stmt.QueryContext(ctx, backend.Positional(args))
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		if result, err = collect(rows, l); err != nil {
-			return err
+		capped := fmt.Sprintf(" FROM (\n%s\n) LIMIT %d", s.SQL, l.Rows+1)
+		if result, err = fetch(ctx, c, "SELECT *"+capped, args, l); isUnreadableType(err) {
+			var list string
+			if list, err = readableList(ctx, c, s.SQL, args); err == nil {
+				result, err = fetch(ctx, c, "SELECT "+list+capped, args, l)
+			}
 		}
 		restoreNames(c, s.SQL, result.Columns)
-		return nil
+		return err
 	})
 	return result, err
+}
+
+func fetch(ctx context.Context, c driver.Conn, text string, args []any, l sqlguard.Limits) (sqlguard.Result, error) {
+	stmt, err := prepare(c, text)
+	if err != nil {
+		return sqlguard.Result{}, err
+	}
+	defer stmt.Close()
+	rows, err := stmt.QueryContext(ctx, backend.Positional(args))
+	if err != nil {
+		return sqlguard.Result{}, err
+	}
+	defer rows.Close()
+	return collect(rows, l)
 }
 
 // prepare takes exactly one statement. The driver's other ways in, which are

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
@@ -34,18 +35,34 @@ func lengthLimit(programSize, columns int) int {
 }
 
 type connector struct {
-	uri    string
-	memory int64
+	path, uri string
+	memory    int64
 }
 
 func (connector) Driver() driver.Driver { return &sqlite3.SQLiteDriver{} }
 
 func (k connector) Connect(context.Context) (driver.Conn, error) {
+	info, err := os.Stat(k.path) // before it is opened, so that a file that replaces it is noticed
+	if err != nil {
+		return nil, err
+	}
+	file := fileState{path: k.path, info: info}
+	c, err := k.connect(file, k.uri)
+	// To read a file in WAL mode, SQLite makes two more beside it. Where it cannot, and
+	// there is no log to miss, it can read the file as one that never changes.
+	failure, _ := errors.AsType[sqlite3.Error](err)
+	if file.frozen = failure.Code == sqlite3.ErrCantOpen || failure.Code == sqlite3.ErrReadonly; file.frozen && file.isWhole() {
+		return k.connect(file, k.uri+"&immutable=1")
+	}
+	return c, err
+}
+
+func (k connector) connect(file fileState, uri string) (driver.Conn, error) {
 	// The rest of the memory is for the copies that Go makes of the rows.
-	c := &conn{budget: native.Budget{Memory: k.memory / 2, Disk: k.memory - 1}}
+	c := &conn{file: file, budget: native.Budget{Memory: k.memory / 2, Disk: k.memory - 1}}
 	var err error
 	c.handle, err = native.Open(c.budget, func() error {
-		opened, err := k.Driver().Open(k.uri + "&vfs=" + native.VFS)
+		opened, err := k.Driver().Open(uri + "&vfs=" + native.VFS)
 		if err != nil {
 			return err
 		}
@@ -64,6 +81,7 @@ func (k connector) Connect(context.Context) (driver.Conn, error) {
 // A conn is a locked-down connection.
 type conn struct {
 	*sqlite3.SQLiteConn
+	file   fileState
 	handle native.Conn
 	budget native.Budget
 
@@ -73,6 +91,14 @@ type conn struct {
 	readingSchema bool // the statement is this package's own
 	running       bool // it is compiled, so what is compiled now is a virtual table's own
 	sawSelect     bool // the authorizer was asked about a SELECT
+}
+
+// ResetSession has the pool replace a connection to a file that is no longer at its path.
+func (c *conn) ResetSession(context.Context) error {
+	if !c.file.isCurrent() {
+		return driver.ErrBadConn
+	}
+	return nil
 }
 
 func (c *conn) lockDown() error {
@@ -99,6 +125,9 @@ func (c *conn) lockDown() error {
 // withinBudget calls work, and blames the statement if it needs more than the budget.
 func (c *conn) withinBudget(ctx context.Context, work func() error) error {
 	err := native.Run(ctx, c.budget, work)
+	if c.file.frozen && !c.file.isCurrent() {
+		return errChanged
+	}
 	if errors.Is(err, native.ErrMemory) || errors.Is(err, native.ErrDisk) {
 		return backend.Fault(err.Error() + ": the statement holds too much at once; filter or aggregate sooner")
 	}

@@ -14,8 +14,8 @@ import (
 var errNoCgo = errors.New("this program was built without cgo; install a C compiler and build with CGO_ENABLED=1")
 
 type connector struct {
-	uri    string
-	memory int64
+	path, uri string
+	memory    int64
 }
 
 func (connector) Connect(context.Context) (driver.Conn, error) { return nil, errNoCgo }

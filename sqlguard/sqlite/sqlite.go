@@ -35,7 +35,7 @@ import (
 )
 
 // An Engine is a read-only view of one SQLite file. It sees what others
-// commit to the file, and is safe for concurrent use.
+// commit to the file or rename into its place, and is safe for concurrent use.
 type Engine struct {
 	settings
 	db    *sql.DB
@@ -81,11 +81,14 @@ func (e *Engine) open(path string) (err error) {
 	if e.memory <= 0 {
 		return errors.New("the memory limit is not positive")
 	}
+	if path, err = filepath.Abs(path); err != nil {
+		return err
+	}
 	uri, err := readOnlyURI(path, e.limits.Timeout)
 	if err != nil {
 		return err
 	}
-	e.db = sql.OpenDB(connector{uri, e.memory})
+	e.db = sql.OpenDB(connector{path, uri, e.memory})
 	e.queue = queue.New(cmp.Or(e.limits.Concurrent, 4))
 	e.db.SetMaxIdleConns(cap(e.queue))
 	// SQLite reads nothing, not even the header, until a statement needs it.
@@ -104,9 +107,6 @@ func readOnlyURI(path string, lockWait time.Duration) (string, error) {
 	}
 	if !info.Mode().IsRegular() {
 		return "", errors.New("not a file")
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return "", err
 	}
 	uri := url.URL{
 		Scheme:   "file",

@@ -75,7 +75,7 @@ func (p *Parser) joinOperator() (join Join, natural, ok bool) {
 }
 
 func (p *Parser) fromItem() *From {
-	from := p.froms.New()
+	from, start := p.froms.New(), p.tok.Start
 	from.Lateral = p.acceptIn(All&^SQLite, "lateral")
 	from.Start = p.tok.Start
 	switch {
@@ -107,6 +107,9 @@ func (p *Parser) fromItem() *From {
 	}
 	if from.Sampled = p.acceptIn(PostgresLike|Trino, "tablesample"); from.Sampled {
 		p.sample()
+	}
+	if p.dialect == DuckDB && p.is("pivot") {
+		p.pivotClause(start, from)
 	}
 	return from
 }

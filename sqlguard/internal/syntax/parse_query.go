@@ -12,7 +12,7 @@ func (p *Parser) startsQuery(i int) bool {
 		return p.tokens[i+1].Key == "(" || p.dialect.In(MySQL|Trino)
 	case "table":
 		return p.tokens[i+1].Key != "("
-	case "from":
+	case "from", "pivot":
 		return p.dialect == DuckDB
 	case "(":
 		switch p.tokens[t.closer+1].Key {
@@ -98,6 +98,8 @@ func (p *Parser) term() *Term {
 	switch {
 	case p.is("select"), p.is("from") && p.dialect == DuckDB:
 		t.Select = p.selectCore()
+	case p.is("pivot") && p.dialect == DuckDB:
+		t.Select = p.pivotQuery()
 	case p.accept("values"):
 		t.Rows = p.rows()
 	case p.is("("):

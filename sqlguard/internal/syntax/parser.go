@@ -17,6 +17,8 @@ type Parser struct {
 	calls  []*Expr
 	search int // for Statement.Search
 
+	expansion *Expansion
+
 	exprs     arena.Arena[Expr]
 	exprLists arena.Arena[*Expr]
 	clauses   arena.Arena[Clauses]
@@ -36,7 +38,7 @@ func (p *Parser) Reset() {
 	clear(p.tokens)
 	clear(p.params)
 	clear(p.calls)
-	p.calls = p.calls[:0]
+	p.calls, p.expansion = p.calls[:0], nil
 	p.src, p.lower, p.tokens, p.open, p.params = "", "", p.tokens[:0], p.open[:0], p.params[:0]
 	p.exprs.Reset()
 	p.exprLists.Rewind()
@@ -61,10 +63,10 @@ func (p *Parser) Parse(d Dialect, src string) (s Statement, err *Error) {
 		fail(Malformed, 0, "there is no statement")
 	}
 	s.Start = p.tok.Start
-	p.search = 0
+	p.search, p.expansion = 0, nil
 	s.Query = p.query()
 	s.End, s.Params, s.Search = p.end(), p.params, p.search
-	s.Calls = p.calls
+	s.Calls, s.Expansion = p.calls, p.expansion
 	if p.tok.Kind != EndToken {
 		p.expect(";")
 	}
@@ -87,6 +89,9 @@ func (p *Parser) ParseCondition(d Dialect, src string) (s Statement, condition *
 	s.End, s.Params = p.end(), p.params
 	if p.tok.Kind != EndToken {
 		p.unexpected("the end")
+	}
+	if p.expansion != nil {
+		fail(Unsupported, p.expansion.Start, "PIVOT is not supported in a condition")
 	}
 	return s, condition, nil
 }

@@ -20,6 +20,8 @@ type Statement struct {
 	Query  *Query
 	Params []Token // in the order of the text
 	Calls  []*Expr // those with parentheses, likewise
+	// Expansion, if set, writes out a PIVOT. Query is then incomplete: parse the new text.
+	Expansion *Expansion
 	// Search is where SQLite's full-text operator MATCH stands, or 0.
 	Search int
 }
