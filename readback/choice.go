@@ -45,24 +45,16 @@ func (c Choice) unmistakable(all []Choice) string {
 // placeIn finds c's name as whole words, and not within a candidate's fuller name.
 func (c Choice) placeIn(question string, all []Choice) (start, end int) {
 	plain, texts, name := words.Plain(question), words.Texts(question), words.Texts(c.Name)
-	find := func(sought []string) int {
-		for at := 0; len(sought) > 0 && at+len(sought) <= len(texts); at++ {
-			if slices.Equal(texts[at:at+len(sought)], sought) {
-				return at
+	for _, other := range all {
+		if label := words.Texts(other.Label); len(label) > len(name) {
+			for at := range words.Places(texts, label) {
+				clear(texts[at : at+len(label)])
 			}
 		}
-		return -1
 	}
-	for _, other := range all {
-		label := words.Texts(other.Label)
-		for at := find(label); at >= 0 && len(label) > len(name); at = find(label) {
-			clear(texts[at : at+len(label)])
-		}
+	for at := range words.Places(texts, name) {
+		start, end = plain[at].Start, plain[at+len(name)-1].End
+		return start, start + len(strings.TrimSuffix(strings.TrimSuffix(question[start:end], "'s"), "’s"))
 	}
-	at := find(name)
-	if at < 0 {
-		return 0, 0
-	}
-	start, end = plain[at].Start, plain[at+len(name)-1].End
-	return start, start + len(strings.TrimSuffix(strings.TrimSuffix(question[start:end], "'s"), "’s"))
+	return 0, 0
 }

@@ -1,6 +1,9 @@
 package period
 
 import (
+	"maps"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -135,5 +138,41 @@ func TestColumn(t *testing.T) {
 	}
 	if got := tokyo.Column([]units.Cell{units.NumberCell(units.Int(2024)), units.NumberCell(units.Int(310))}); got != nil {
 		t.Errorf("amounts are read as %v", got)
+	}
+}
+
+func TestAnyWordsGiveOrderedPeriods(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, language := range languages() {
+		known := slices.Sorted(maps.Keys(phrasebookOf(language).opens))
+		odd := strings.Fields("1 3 12 29 31 53 999 0 2024 2199 Q4 H1 FY26 q W53 2026W01 qfy 1Q26 - / . , ' of March February")
+		for range 500 {
+			var text string
+			for range 1 + random.IntN(6) {
+				from := [][]string{known, odd}[random.IntN(2)]
+				text += from[random.IntN(len(from))] + []string{" ", " ", ""}[random.IntN(3)]
+			}
+			c, end := Calendar{Now: saturday, Language: language, FiscalStart: time.Month(random.IntN(13))}, -1
+			for _, m := range c.Find(words.Split(text)) {
+				backwards := slices.ContainsFunc(m.Readings, func(p Period) bool { return p.Start().After(p.End()) })
+				if m.First <= end || m.Last < m.First || backwards {
+					t.Fatalf("%s: %q gives %+v", language, text, m)
+				}
+				end = m.Last
+			}
+		}
+	}
+}
+
+func TestParseReadsWhatStringWrites(t *testing.T) {
+	for _, text := range []string{"2026", "2026-Q1", "2010-11", "2024-02-29", "2026-01..2026-05", "2026-03-02..2026-04-30"} {
+		if p, ok := (Calendar{}).Parse(text); !ok || p.String() != text {
+			t.Errorf("%s reads as %v, %v", text, p, ok)
+		}
+	}
+	for _, text := range []string{"", "March", "2026-02-30", "2026..2025", "2026 or so", "3/4/2026", "2026-03-01T10:00:00Z"} {
+		if p, ok := (Calendar{Now: saturday}).Parse(text); ok {
+			t.Errorf("%q reads as %v", text, p)
+		}
 	}
 }

@@ -113,9 +113,13 @@ func (c *cursor) all() (found []Mention) {
 func (c *cursor) mayStart(at int) bool {
 	w := c.text[at]
 	if w.Kind == words.Letters {
-		return c.book.months[w.Text] != 0 || c.book.ordinals[w.Text] != 0 || c.book.opens[w.Text]
+		return c.opens(w)
 	}
 	return w.Kind != words.Mark && !continuesNumber(c.text, at)
+}
+
+func (c *cursor) opens(w words.Word) bool {
+	return c.book.opens[w.Text] || c.book.months[w.Text] != 0 || c.book.ordinals[w.Text] != 0
 }
 
 func (c *cursor) mentionAt(at int) (Mention, bool) {

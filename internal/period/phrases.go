@@ -107,8 +107,14 @@ type match struct {
 
 // phrase reads the longest phrase of a section. Of two as long, the first in the file wins.
 func (c *cursor) phrase(section string) (best match, found bool) {
-	start, end := c.at, c.at
+	start, end, first := c.at, c.at, c.peek()
+	if first.Kind == words.Mark || first.Kind == words.Letters && !c.opens(first) {
+		return best, false
+	}
 	for _, p := range c.book.sections[section] {
+		if p.words[0] != first.Text && p.words[0][0] != '{' {
+			continue
+		}
 		c.at = start
 		if m, ok := c.match(p); ok && c.at > end {
 			best, found, end = m, true, c.at

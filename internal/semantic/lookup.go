@@ -209,11 +209,8 @@ func (m listed) fit(sought []string) fit {
 	if slices.ContainsFunc(m.names, func(name []string) bool { return slices.Equal(name, sought) }) {
 		return whole
 	}
-	best, label := noFit, m.names[0]
-	for at := 0; at+len(sought) <= len(label); at++ {
-		if !slices.Equal(label[at:at+len(sought)], sought) {
-			continue
-		}
+	best := noFit
+	for at := range words.Places(m.names[0], sought) {
 		if best = inside; m.leads[at] {
 			return leading
 		}

@@ -1,6 +1,8 @@
 package words
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -69,3 +71,14 @@ func Singulars(text string) []string {
 
 // Key returns the [Singulars], joined by spaces.
 func Key(text string) string { return strings.Join(Singulars(text), " ") }
+
+// Places yields each index at which texts has all the words of a name, in order. An empty name has none.
+func Places(texts, name []string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; len(name) > 0 && at+len(name) <= len(texts); at++ {
+			if slices.Equal(texts[at:at+len(name)], name) && !yield(at) {
+				return
+			}
+		}
+	}
+}

@@ -80,15 +80,12 @@ func IsPlural(word string) bool {
 // Singular drops a plural ending from a folded English word. Unlike [Stem] it
 // keeps the endings of verbs, because "closed" and "closing" deals are different deals.
 func Singular(word string) string {
-	ends := func(endings ...string) bool {
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
-	}
 	switch {
-	case len(word) <= 3 || ends("ss", "us", "is"):
+	case len(word) <= 3 || endsIn(word, "ss", "us", "is"):
 		return word
-	case ends("ies") && len(word) > 4:
+	case endsIn(word, "ies") && len(word) > 4:
 		return word[:len(word)-3] + "y"
-	case ends("sses", "xes", "ches", "shes", "tuses"):
+	case endsIn(word, "sses", "xes", "ches", "shes", "tuses"):
 		return word[:len(word)-2]
 	}
 	return strings.TrimSuffix(word, "s")
@@ -106,4 +103,19 @@ func Inflect(pattern string) []string {
 		all = append(all, Inflect(stem+ending+tail)...)
 	}
 	return all
+}
+
+// Plural is the reverse of [Singular], for a noun in lower case.
+func Plural(noun string) string {
+	switch {
+	case endsIn(noun, "s", "x", "ch", "sh"):
+		return noun + "es"
+	case endsIn(noun, "y") && !endsIn(noun, "ay", "ey", "oy", "uy"):
+		return strings.TrimSuffix(noun, "y") + "ies"
+	}
+	return noun + "s"
+}
+
+func endsIn(word string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }

@@ -51,3 +51,11 @@ func TestStem(t *testing.T) {
 		seen[Stem(list[0])] = list[0]
 	}
 }
+
+func TestPluralAndSingularUndoEachOther(t *testing.T) {
+	for one, many := range map[string]string{"deal": "deals", "city": "cities", "day": "days", "branch": "branches", "status": "statuses"} {
+		if Plural(one) != many || Singular(many) != one {
+			t.Errorf("%s: got %s and %s", one, Plural(one), Singular(many))
+		}
+	}
+}

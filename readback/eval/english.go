@@ -5,6 +5,7 @@ import (
 
 	"github.com/readbackgo/readback-go/claims"
 	"github.com/readbackgo/readback-go/internal/period"
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -60,23 +61,6 @@ func periodNames(p period.Period) []string {
 	}
 }
 
-func plural(entity string) string {
-	name := strings.ReplaceAll(entity, "_", " ")
-	endsIn := func(endings ...string) bool {
-		for _, ending := range endings {
-			if strings.HasSuffix(name, ending) {
-				return true
-			}
-		}
-		return false
-	}
-	switch {
-	case endsIn("s", "x", "ch", "sh"):
-		return name + "es"
-	case endsIn("y") && !endsIn("ay", "ey", "oy", "uy"):
-		return strings.TrimSuffix(name, "y") + "ies"
-	}
-	return name + "s"
-}
+func plural(entity string) string { return words.Plural(strings.ReplaceAll(entity, "_", " ")) }
 
 func format(v units.Value, u units.Unit) string { return claims.Format(v, u, claims.Locale{}) }

@@ -187,15 +187,14 @@ func isLiteral(name string) bool {
 
 // mention returns where a passage first has one of the names, or -1.
 func (r reading) mention(names []string, passage span) int {
-	first := -1
+	first, texts := -1, textsOf(r.words)
 	for _, name := range names {
 		want := wordsOf(name)
-		for i := 0; len(want) > 0 && i+len(want) <= len(r.words); i++ {
-			got := r.words[i : i+len(want)]
-			start, end := got[0].Start, got[len(got)-1].End
-			if start >= passage.start && end <= passage.end && (first < 0 || start < first) &&
-				slices.EqualFunc(got, want, func(a, b words.Word) bool { return a.Text == b.Text }) &&
-				(!isLiteral(name) || r.text[start:end] == name[want[0].Start:want[len(want)-1].End]) {
+		for i := range words.Places(texts, textsOf(want)) {
+			start, end := r.words[i].Start, r.words[i+len(want)-1].End
+			isWithin := start >= passage.start && end <= passage.end
+			isSpelled := !isLiteral(name) || r.text[start:end] == name[want[0].Start:want[len(want)-1].End]
+			if isWithin && isSpelled && (first < 0 || start < first) {
 				first = start
 			}
 		}
@@ -234,3 +233,11 @@ func keyWords(text string) []string {
 func wordsOf(text string) []words.Word { return words.WithoutMarks(words.Split(text)) }
 
 func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
+
+func textsOf(list []words.Word) []string {
+	texts := make([]string, len(list))
+	for i, w := range list {
+		texts[i] = w.Text
+	}
+	return texts
+}

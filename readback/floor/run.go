@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -171,7 +172,7 @@ func (s *session) runEmptyGroups(ctx context.Context, p plan, result table) (fou
 		return p.topic.hasRowsOf(t) && len(t.Only) == 0 && t.unit == units.Count && slices.Equal(t.dataset.Dimensions, p.topic.dataset.Dimensions)
 	})
 	if i < 0 || result.Cut {
-		s.paragraph(capitalize(plural(spaced(p.by[0]))) + " with no matching rows are left out.")
+		s.paragraph(capitalize(words.Plural(spaced(p.by[0]))) + " with no matching rows are left out.")
 		return true, nil
 	}
 	census := plan{topic: s.topics[i], shape: shape{calendar: p.calendar, members: p.members, by: p.by}}

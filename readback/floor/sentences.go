@@ -8,6 +8,7 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/period"
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -219,7 +220,7 @@ func (s *session) writeExtremes(p plan, t table, ofTheRest bool) {
 
 // writeThreshold lists the groups that meet a threshold, with their count and out of how many, where those are known.
 func (s *session) writeThreshold(p plan, all, some table, bounds map[string]units.Value, ofTheRest bool) {
-	noun, be, have := plural(spaced(p.by[0])), "are", "have"
+	noun, be, have := words.Plural(spaced(p.by[0])), "are", "have"
 	if len(some.rows) == 1 {
 		be, have = "is", "has"
 	}
@@ -290,14 +291,14 @@ func (s *session) writeNone(p plan, all table) {
 func (s *session) writeNames(p plan, t table) {
 	noun := spaced(p.by[0])
 	if p.counts && !t.Cut {
-		s.paragraph("The number of " + plural(noun) + p.context("") + " is " + s.countOf(t, p) + ".")
+		s.paragraph("The number of " + words.Plural(noun) + p.context("") + " is " + s.countOf(t, p) + ".")
 		return
 	}
 	if len(t.rows) == 1 {
 		s.paragraph("The " + noun + p.context("") + " is " + strings.TrimSuffix(p.rowName(t, 0), ".") + ".")
 		return
 	}
-	s.paragraph(capitalize(plural(noun)) + p.context("") + ":")
+	s.paragraph(capitalize(words.Plural(noun)) + p.context("") + ":")
 	for row := range t.rows {
 		s.item(p.rowName(t, row))
 	}

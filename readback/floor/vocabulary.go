@@ -149,12 +149,12 @@ func (t *topic) isDatedBy(other *topic) bool {
 
 // verbsOf returns the forms of the verb in a date column's name, but none that the grammar has.
 func verbsOf(column string) (verbs []string) {
-	list := slices.DeleteFunc(words.OfName(column), func(w words.Word) bool { return slices.Contains(dateNouns, w.Text) })
+	list := slices.DeleteFunc(words.Texts(spaced(units.Normalize(column))), func(word string) bool { return slices.Contains(dateNouns, word) })
 	if len(list) != 1 {
 		return nil
 	}
-	stem := words.Stem(list[0].Text)
-	for _, verb := range []string{list[0].Text, stem, stem + "e", stem + "ed", stem + "ing"} {
+	stem := words.Stem(list[0])
+	for _, verb := range []string{list[0], stem, stem + "e", stem + "ed", stem + "ing"} {
 		if _, taken := grammar()[verb]; !taken {
 			verbs = append(verbs, verb, "due to "+verb, "set to "+verb, "expected to "+verb)
 		}

@@ -2,7 +2,6 @@ package floor
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -125,16 +124,6 @@ func verbFor(label string) string {
 		return " are "
 	}
 	return " is "
-}
-
-func plural(noun string) string {
-	switch {
-	case slices.ContainsFunc([]string{"s", "x", "ch", "sh"}, func(end string) bool { return strings.HasSuffix(noun, end) }):
-		return noun + "es"
-	case len(noun) > 1 && strings.HasSuffix(noun, "y") && !strings.ContainsRune("aeiou", rune(noun[len(noun)-2])):
-		return noun[:len(noun)-1] + "ies"
-	}
-	return noun + "s"
 }
 
 // join lists items as a sentence does: "a, b and c".
