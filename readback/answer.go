@@ -41,6 +41,7 @@ type Answer struct {
 	shown    Report
 	sentence string
 	choices  []Choice
+	lean     bool
 }
 
 // Outcome says how the turn ended.
@@ -70,7 +71,10 @@ func (a Answer) Text() string { return a.view().source() }
 func (a Answer) Plain() string { return a.view().plain() }
 
 // Markdown is [Answer.Text] with a footnote for each agreeing number.
-func (a Answer) Markdown() string { return a.shown.markdown(a.view()) }
+func (a Answer) Markdown() string {
+	v := a.view()
+	return v.withFootnotes(a.findings(v))
+}
 
 // HTML is [Answer.Text] escaped, with a mark on each number: see [Report.HTML].
 func (a Answer) HTML() string { return a.shown.html(a.view()) }
@@ -90,7 +94,12 @@ func (a Answer) view() view {
 
 // Findings lists the numbers of the text, with their receipts. Of a number that
 // failed it gives only the place and status.
-func (a Answer) Findings() []Finding { return forReader(a.shown.Findings()) }
+func (a Answer) Findings() []Finding {
+	if a.shown.c == nil {
+		return nil
+	}
+	return a.findings(a.view())
+}
 
 // Assumptions lists what the answer takes for granted.
 func (a Answer) Assumptions() []string { return a.shown.Assumptions() }
@@ -104,8 +113,8 @@ func (a Answer) Reports() []Report { return slices.Clone(a.reports) }
 // Turn is the turn that was answered, to pass as [Request.Earlier] or to save.
 func (a Answer) Turn() *Turn { return a.turn }
 
-// MarshalJSON writes the form that docs/reports.md defines. It is fit to send
-// to the reader, and its text is always redacted.
+// MarshalJSON writes the form that docs/reports.md defines. Its text is always
+// redacted. Its receipts hold SQL and scope rules, unless it is [Answer.Lean].
 func (a Answer) MarshalJSON() ([]byte, error) {
 	v := view{text: a.sentence}
 	if a.shown.c != nil {
@@ -120,5 +129,5 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 		Assumptions []string  `json:"assumptions,omitempty"`
 		Findings    []Finding `json:"findings"`
 		Choices     []Choice  `json:"choices,omitempty"`
-	}{jsonVersion, a.outcome, a.Stamp(), a.author, v.source(), a.Assumptions(), forReader(a.shown.c.describe(v)), a.choices})
+	}{jsonVersion, a.outcome, a.Stamp(), a.author, v.source(), a.Assumptions(), a.findings(v), a.choices})
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/render"
 )
 
-// markdown puts a footnote after each agreeing number. The labels are not bare
+// withFootnotes puts a footnote after each agreeing number. The labels are not bare
 // numbers, so that they cannot meet the draft's own.
-func (r Report) markdown(v view) string {
+func (v view) withFootnotes(findings []Finding) string {
 	if v.text == "" {
 		return ""
 	}
 	var out, notes strings.Builder
 	code := render.InlineCode(v.text, prose.Read(v.text)) // a footnote must go after it
 	at, count := 0, 0
-	for _, f := range r.c.describe(v) {
+	for _, f := range findings {
 		if f.Receipt == nil || f.Shown.Start == f.Shown.End {
 			continue
 		}

@@ -127,7 +127,7 @@ func (r Report) Text() string { return r.view().source() }
 func (r Report) Plain() string { return r.view().plain() }
 
 // Markdown is [Report.Text] with a footnote for each agreeing number.
-func (r Report) Markdown() string { return r.markdown(r.view()) }
+func (r Report) Markdown() string { return r.view().withFootnotes(r.Findings()) }
 
 // HTML is [Report.Text] as escaped paragraphs, lists and tables, with each
 // number in a mark element. It has no links, images or scripts.

@@ -1,13 +1,16 @@
 package readback_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
 
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/readback/readbacktest"
+	"github.com/readbackgo/readback-go/sqlguard"
 )
 
 func TestNoRenderingHoldsWhatWasNotChecked(t *testing.T) {
@@ -92,4 +95,34 @@ func TestMarkupHidesNoIdentifier(t *testing.T) {
 	if got := turn.Redact(`Is ada\@example.com _new_?`); got != "Is [email-1] _new_?" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestTheLeanFormHasNoSQLOrScope(t *testing.T) {
+	const scoped = "SELECT segment, sum(amount_usd) AS won FROM deals GROUP BY segment"
+	spec := &catalog.Spec{Scopes: []sqlguard.Scope{{Table: "deals", Viewer: "customer", Where: "account = :viewer.tenant"}}}
+	gate, _ := newGate(t, readback.Config{Catalog: spec, Warehouse: anyStatement{sales, [][]any{{"Enterprise", 2050000}, {"SMB", 275000}}}})
+	model := readbacktest.Model{Calls: []readbacktest.Call{readbacktest.SQL(scoped)}, Text: honest}
+	var full, lean string
+	for u, err := range gate.Stream(t.Context(), readback.Request{Viewer: readback.Viewer{Kind: "customer", Tenant: "alder"}}, model.Answer) {
+		lean += string(must(json.Marshal(must(u, err).Lean()))) + u.Lean().Answer.Markdown()
+		full += string(must(json.Marshal(u)))
+	}
+	for _, private := range []string{"SELECT", "viewer.tenant", "alder"} {
+		if strings.Contains(lean, private) || !strings.Contains(full, private) {
+			t.Errorf("%s must be in the full form alone:\n%s\n%s", private, lean, full)
+		}
+	}
+	if !strings.Contains(lean, `"value":"275000"`) {
+		t.Errorf("no receipt in %s", lean)
+	}
+}
+
+// anyStatement gives the same rows whatever is asked.
+type anyStatement struct {
+	readbacktest.Stub
+	rows [][]any
+}
+
+func (e anyStatement) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, error) {
+	return readbacktest.Stub{Rows: map[string][][]any{q.SQL(): e.rows}}.Run(ctx, q)
 }

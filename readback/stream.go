@@ -30,7 +30,7 @@ const (
 	EndUpdate UpdateKind = "end"
 )
 
-// An Update is one step of a streamed answer. Its JSON is fit to send to the reader.
+// An Update is one step of a streamed answer. Send the reader its JSON, or that of [Update.Lean].
 type Update struct {
 	Kind UpdateKind `json:"kind"`
 	// Text is a piece of [Answer.Text].

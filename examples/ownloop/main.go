@@ -126,7 +126,8 @@ func (s service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			_ = send(w, "error", "The assistant is not available.") // the last write either way
 			return
 		}
-		if send(w, string(update.Kind), update) != nil {
+		// Lean keeps the SQL and the scope rules from the browser.
+		if send(w, string(update.Kind), update.Lean()) != nil {
 			return // the client left, and leaving the loop cancels the work
 		}
 	}

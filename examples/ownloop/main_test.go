@@ -66,7 +66,7 @@ func TestEachTenantGetsItsOwnVerifiedFigure(t *testing.T) {
 		if outcome, text := ending(t, events); outcome != "verified" || !strings.HasPrefix(text, "Tenant "+tenant+" won $") {
 			t.Errorf("%s: %s %q", tenant, outcome, text)
 		}
-		if strings.Contains(events, other) || !strings.Contains(events, "event: tool_result") {
+		if strings.Contains(events, other) || strings.Contains(events, "SELECT") || !strings.Contains(events, "event: tool_result") {
 			t.Errorf("%s got\n%s", tenant, events)
 		}
 	}
