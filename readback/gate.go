@@ -83,6 +83,7 @@ type Gate struct {
 	repairs      int
 	maxCalls     int
 	redactor     *redact.Redactor
+	noRedaction  bool
 	sealer       sealer
 	approve      func(context.Context, Viewer, Statement) (Decision, error)
 	onEvent      func(context.Context, Event) context.Context
@@ -111,6 +112,7 @@ func New(c Config) (*Gate, error) {
 	if _, err = c.Calendar.resolve(period.Calendar{}); err != nil {
 		return nil, err
 	}
+	g.noRedaction = c.NoRedaction
 	if g.redactor, err = c.redactor(); err != nil {
 		return nil, err
 	}

@@ -32,6 +32,8 @@ type plan struct {
 	currencies map[string][]string
 	// describe fills in what the rows mean.
 	describe func(*entry)
+	// hidden lists the columns that were made from identifiers, once it has run.
+	hidden []int
 }
 
 // plan checks a statement or, if measure is not nil, that measure's.
@@ -93,6 +95,9 @@ func (t *Turn) execute(ctx context.Context, w *semantic.Warehouse, recipe Recipe
 		result.Rows = sortedRows(result.Rows)
 	}
 	p.currencies = t.currenciesOf(auditCtx, p)
+	if measure == nil { // a measure is the host's own SQL
+		p.hidden = t.derivedColumns(ctx, p.query, result)
+	}
 	e := t.entryOf(p, recipe, result, time.Now())
 	e.approval = approval
 	t.audit(auditCtx, e, p, nil)
@@ -112,6 +117,7 @@ func (t *Turn) entryOf(p plan, recipe Recipe, result sqlguard.Result, at time.Ti
 			e.setUnit(i, column.Unit)
 		}
 	}
+	e.hidden = p.hidden
 	t.redactByMeaning(e)
 	e.again = func(ctx context.Context, t *Turn) (reading, error) {
 		// A saved result may date from before the gate had a hook, or from another scope.
@@ -143,7 +149,7 @@ func (t *Turn) runAside(ctx context.Context, w *semantic.Warehouse, query sqlgua
 func (t *Turn) run(ctx context.Context, w *semantic.Warehouse, query sqlguard.Query) (sqlguard.Result, error) {
 	result, err := w.Engine().Run(ctx, query)
 	if err != nil {
-		return sqlguard.Result{}, t.redactError(err)
+		return sqlguard.Result{}, t.redactError(t.withoutData(err, query.SQL()))
 	}
 	if slices.ContainsFunc(result.Rows, func(row []units.Cell) bool { return len(row) != len(result.Columns) }) {
 		return sqlguard.Result{}, fmt.Errorf("%w: the engine's rows do not fit its columns", ErrBadEvidence)

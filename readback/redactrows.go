@@ -18,7 +18,7 @@ func (t *Turn) redactRows(read reading, keys map[int]identifierKey) [][]units.Ce
 			if cell.Kind() != units.Text && len(keys) == 0 {
 				continue
 			}
-			text, found := t.redactCell(read.columns[j], keys[j], cell)
+			text, found := redactCell(t.marks, read.columns[j], keys[j], cell)
 			if !found {
 				continue
 			}
@@ -36,17 +36,25 @@ func (t *Turn) redactRows(read reading, keys map[int]identifierKey) [][]units.Ce
 }
 
 // redactCell judges a cell under its column's name and, if it has one, its key.
-func (t *Turn) redactCell(name string, key identifierKey, cell units.Cell) (text string, found bool) {
+func redactCell(marks *redact.Session, name string, key identifierKey, cell units.Cell) (text string, found bool) {
 	var given string
 	switch {
+	case cell.Kind() == units.Null || cell.Kind() == units.Opaque:
+	case key.hidden:
+		return marks.Mark(hiddenKind, cell.String()), true
 	case cell.Kind() == units.Text:
 		given = cell.String()
-		if text = t.marks.Value(name, given); text == given && key.name != "" {
-			text = t.marks.Value(key.name, given)
+		text = marks.Value(name, given)
+		// An alias such as order_id must not pass a column's values off as harmless.
+		for _, source := range key.sources {
+			text = marks.Value(source, text)
+		}
+		if text == given && key.name != "" {
+			text = marks.Value(key.name, given)
 		}
 	case key.name != "":
 		given = key.digits(cell)
-		text = t.marks.Value(key.name, given)
+		text = marks.Value(key.name, given)
 	}
 	return text, text != given
 }
@@ -57,7 +65,7 @@ func (t *Turn) redactFresh(e *entry, read reading) [][]units.Cell {
 	if slices.EqualFunc(read.rows, e.read.rows, sameRow) {
 		return e.judged.Rows
 	}
-	return t.redactRows(read, e.identifierKeys())
+	return t.redactRows(read, e.keys)
 }
 
 var (
@@ -69,31 +77,63 @@ var (
 
 // An identifierKey is the name that says a column holds identifiers. The
 // redactor gets it as written, since that is how a host lists its AllowKeys.
-type identifierKey struct{ name, normalized string }
+type identifierKey struct {
+	name, normalized string
+	// sources are the names of the stored columns behind an alias.
+	sources []string
+	// hidden says that every value is hidden, whatever it looks like.
+	hidden bool
+}
 
-// identifierKeys finds the columns whose digits may be identifiers, and gives
-// the name that says so: their own, or that of a column they come from. One that
-// has a unit, or is summed or counted, holds figures whatever its name.
-func (e *entry) identifierKeys() map[int]identifierKey {
+func keyOf(name string) (identifierKey, bool) {
+	if n := units.Normalize(name); numberedName.MatchString(n) || identifierName.MatchString(n) {
+		return identifierKey{name: name, normalized: n}, true
+	}
+	return identifierKey{}, false
+}
+
+// identifierKeys finds the columns that their own names do not say enough of.
+func (e *entry) identifierKeys(m meanings) map[int]identifierKey {
 	var keys map[int]identifierKey
-	for j, column := range e.judged.Columns {
-		if column.Unit.Known() || column.Role == units.Measure {
-			continue
-		}
-		names := []string{column.Name}
-		if e.judged.Origins != nil {
-			names = append(names, e.judged.Origins[j].Terms...)
-		}
-		for _, name := range names {
-			if n := units.Normalize(name); numberedName.MatchString(n) || identifierName.MatchString(n) {
-				if keys == nil {
-					keys = map[int]identifierKey{}
-				}
-				keys[j] = identifierKey{name, n}
+	for j := range e.Columns {
+		if key := e.identifierKey(j, m); key.name != "" || key.hidden || key.sources != nil {
+			if keys == nil {
+				keys = map[int]identifierKey{}
 			}
+			keys[j] = key
 		}
 	}
 	return keys
+}
+
+// identifierKey gives the name that says a column's digits may be identifiers:
+// its own, or that of a column it comes from. One that has a unit, or is summed
+// or counted, holds figures whatever its name.
+func (e *entry) identifierKey(j int, m meanings) (key identifierKey) {
+	column := e.judged.Columns[j]
+	names := []string{column.Name}
+	var sources []string
+	if j < len(e.outputs) {
+		for _, source := range e.outputs[j].Sources {
+			names = append(append(names, source.Column), m.of(source).synonyms...)
+			if source.Column != "" && source.Column != column.Name {
+				sources = appendNew(sources, source.Column)
+			}
+		}
+	}
+	if !column.Unit.Known() && column.Role != units.Measure {
+		for _, name := range names {
+			if found, ok := keyOf(name); ok {
+				key = found
+			}
+		}
+	}
+	isText := func(row []units.Cell) bool { return row[j].Kind() == units.Text }
+	if e.recipe.Kind == QuerySource && slices.ContainsFunc(e.read.rows, isText) { // other aliases are the host's own
+		key.sources = sources
+	}
+	key.hidden = slices.Contains(e.hidden, j)
+	return key
 }
 
 // digits writes a number under the key for the redactor to judge. It

@@ -2,6 +2,7 @@ package readback
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -61,6 +62,9 @@ type entry struct {
 	ran     statement
 	// currencies are the values that the warehouse gave for columns of currencies.
 	currencies map[string][]string
+	// hidden lists the columns that were made from identifiers.
+	hidden []int
+	keys   map[int]identifierKey
 	// approval is zero if the gate had no hook.
 	approval ruling
 	digest   func() string
@@ -113,8 +117,11 @@ func (t *Turn) newEntry(recipe Recipe, read reading) *entry {
 
 // redactByMeaning is the last step of making an entry, since it needs to know what the columns mean.
 func (t *Turn) redactByMeaning(e *entry) {
-	if keys := e.identifierKeys(); keys != nil {
-		e.judged.Rows = t.redactRows(e.read, keys)
+	for _, j := range e.hidden {
+		e.Warnings = appendNew(e.Warnings, fmt.Sprintf("Column %q is hidden, since it is made from identifiers. Select them whole, or count them.", e.Columns[j].Name))
+	}
+	if e.keys = e.identifierKeys(t.meanings(t.catalog(), nil)); e.keys != nil {
+		e.judged.Rows = t.redactRows(e.read, e.keys)
 	}
 }
 

@@ -48,6 +48,8 @@ type savedResult struct {
 	Audit *sqlguard.Audit `json:"audit,omitempty"`
 	// Currencies are those that the warehouse held for the statement.
 	Currencies map[string][]string `json:"currencies,omitempty"`
+	// Hidden lists the columns that were made from identifiers.
+	Hidden []int `json:"hidden,omitempty"`
 	// Assumed are the constants that an earlier question gave.
 	Assumed []units.Value `json:"assumed,omitempty"`
 }
@@ -82,7 +84,7 @@ func (e *entry) saved() savedResult {
 	s := savedResult{
 		Dropped: e.dropped, Carried: e.carried, Changed: e.changed, Recipe: e.recipe, Host: e.host, Measure: e.measure,
 		Rows: e.read.rows, Cut: e.read.cut, At: e.read.at, Warnings: e.engine.Warnings, Scope: e.engine.Scope,
-		Assumed: e.judged.Assumed, Approval: e.approval, Audit: e.soundness.saved(), Currencies: e.currencies,
+		Assumed: e.judged.Assumed, Approval: e.approval, Audit: e.soundness.saved(), Currencies: e.currencies, Hidden: e.hidden,
 	}
 	for i, name := range e.read.columns {
 		s.Columns = append(s.Columns, Column{Name: name})
@@ -183,6 +185,7 @@ func (t *Turn) rebuild(ctx context.Context, s savedResult, fetch refetch) (*entr
 		return nil, err
 	}
 	p.currencies = s.Currencies
+	p.hidden = s.Hidden
 	e := in.entryOf(p, s.Recipe, result, s.At)
 	in.audit(ctx, e, p, s.Audit)
 	return e, nil

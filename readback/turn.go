@@ -84,6 +84,8 @@ type turnState struct {
 	rulings []ruling
 	// held remembers which names are values in the data.
 	held map[sought]bool
+	// identifiers remembers which columns hold some.
+	identifiers map[sampled]bool
 }
 
 var errNoTurn = fmt.Errorf("%w: the turn did not come from Gate.Begin", ErrConfig)

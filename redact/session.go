@@ -62,6 +62,17 @@ func (s *Session) Value(key, text string) string {
 	return s.after(keyContext(key), text)
 }
 
+// Mark returns a mark for a value that the caller knows to be an identifier, whatever
+// it looks like. A kind that is not valid is taken as "value".
+func (s *Session) Mark(kind Kind, value string) string {
+	if !kind.valid() {
+		kind = "value"
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ledger().mark(kind, value, s.redactor.rules().vault)
+}
+
 // after redacts text that follows the folded context.
 func (s *Session) after(context, text string) string {
 	return s.replace(text, s.redactor.rules().locate(context, text))

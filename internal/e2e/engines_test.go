@@ -69,6 +69,7 @@ var scenarios = []struct {
 	{"viewers in parallel see only their own rows", viewersInParallelSeeOnlyTheirOwnRows},
 	{"a name from the question must not be another value in the data", aNameFromTheQuestionMustNotBeAnotherValueInTheData},
 	{"a mark is bound as its original only with a vault", aMarkIsBoundAsItsOriginalOnlyWithAVault},
+	{"SQL does not undo redaction", sqlDoesNotUndoRedaction},
 	{"answers from the catalog", answersFromTheCatalog},
 	{"amounts are in their own currency", amountsAreInTheirOwnCurrency},
 	{"a measure is replayed and resumed", aMeasureIsReplayedAndResumed},
