@@ -38,8 +38,7 @@ func render(source string) *Doc {
 	r := renderer{parsed: parsed, writer: writer{source: source, doc: &Doc{}, item: -1, text: make([]byte, 0, len(source))}}
 	r.blocks(markdownParser.Parse(text.NewReader(parsed)))
 	r.endWithAsides()
-	r.doc.Text = string(r.text)
-	r.doc.Notes = notes(r.doc.Text)
+	r.finish()
 	return r.doc
 }
 

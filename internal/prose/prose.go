@@ -108,6 +108,9 @@ func Read(markdown string) *Doc {
 		d.Tangled = true
 		return d
 	}
+	if d, ok := readSimple(markdown); ok {
+		return d
+	}
 	return render(markdown)
 }
 

@@ -101,6 +101,7 @@ func checkRead(t *testing.T, markdown string) {
 	if Plain(markdown) && render(markdown).Text != markdown && strings.TrimSpace(markdown) != "" {
 		t.Fatalf("%q is taken as plain, but renders as %q", markdown, render(markdown).Text)
 	}
+	checkSimple(t, markdown)
 	end := -1
 	for i, b := range d.Blocks {
 		if b.Start != end+1 || b.End < b.Start || b.Parent >= i {

@@ -36,6 +36,12 @@ func (w *writer) end() {
 	}
 }
 
+func (w *writer) finish() {
+	w.end()
+	w.doc.Text = string(w.text)
+	w.doc.Notes = notes(w.doc.Text)
+}
+
 // endWithAsides ends a block and writes the asides that it held.
 func (w *writer) endWithAsides() {
 	w.end()
