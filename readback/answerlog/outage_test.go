@@ -11,6 +11,7 @@ import (
 	"github.com/readbackgo/readback-go/internal/testserver"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
+	"github.com/readbackgo/readback-go/sqlguard/postgres"
 )
 
 func TestNoAnswerIsReturnedOnceTheFileIsGone(t *testing.T) {
@@ -68,5 +69,16 @@ func TestTheZeroLogIsAnError(t *testing.T) {
 		if err := log.Close(); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestAQueryCannotReadTheLog(t *testing.T) {
+	db := store(testserver.StartPostgres(t).NewDatabase(t)).db(t)
+	must(answerlog.OpenPostgres(t.Context(), db))
+	must(db.Exec("CREATE TABLE deals (amount_usd INTEGER)"))
+	engine := must(postgres.Open(t.Context(), db))
+	turn := must(must(readback.New(readback.Config{Warehouse: engine})).Begin(t.Context(), readback.Request{}))
+	if _, err := turn.Query(t.Context(), "SELECT entry FROM public.readback_answers"); err == nil || len(must(engine.Tables(t.Context()))) != 1 {
+		t.Errorf("got %v", err)
 	}
 }

@@ -22,8 +22,8 @@ var postgresDialect = dialect{
 }
 
 // OpenPostgres opens the log in the host's PostgreSQL, and makes its two tables
-// in the connection's current schema if the search path has none. Keep them out
-// of reach of the account that the gate queries with.
+// in the connection's current schema if the search path has none. The guard
+// refuses a statement that names them.
 func OpenPostgres(ctx context.Context, db *sql.DB, options ...Option) (*Log, error) {
 	if db == nil {
 		return nil, fmt.Errorf("%w: the answer log's database is nil", readback.ErrConfig)

@@ -46,6 +46,7 @@ LEFT JOIN pg_description about_table ON (about_table.classoid, about_table.objoi
 LEFT JOIN pg_description about_column ON (about_column.classoid, about_column.objoid, about_column.objsubid) = (c.tableoid, c.oid, a.attnum)
 WHERE n.nspname IN (SELECT json_array_elements_text($1::text::json))
   AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
+  AND c.relname NOT IN ('readback_answers', 'readback_log_version')
   AND has_schema_privilege(n.oid, 'USAGE') AND has_column_privilege(c.oid, a.attnum, 'SELECT')
 ORDER BY n.nspname, c.relname, a.attnum`
 

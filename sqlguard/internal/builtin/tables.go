@@ -18,7 +18,7 @@ var catalogs = [...]catalog{
 	},
 	syntax.Postgres: {
 		schemas: strings.Fields("pg_ information_schema"),
-		tables:  strings.Fields("pg_"),
+		tables:  strings.Fields("pg_ readback_answers readback_log_version"), // the answer log holds every viewer's answers
 	},
 	syntax.MySQL: {
 		schemas: strings.Fields("mysql information_schema performance_schema sys mysql_innodb_cluster_metadata"),
