@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/readback/internal/seal"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -89,11 +90,11 @@ func (t *Turn) keep(r ruling) {
 
 // key is the same for two plans only if they run the same text, with the same arguments, in the same warehouse.
 func (p plan) key() string {
-	key := appendField(appendField(nil, 'w', p.warehouse.Name()), 's', p.query.SQL())
+	fields := []string{p.warehouse.Name(), p.query.SQL()}
 	for _, arg := range p.query.Args() {
-		key = appendField(key, byte(arg.Kind()), arg.String())
+		fields = append(fields, fmt.Sprint(arg.Kind()), arg.String())
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(key))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(seal.Fields(fields...))))
 }
 
 // callOf words a recipe as the tool call that follows it.

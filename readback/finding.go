@@ -140,7 +140,7 @@ type Source struct {
 	// Checks say which faults of SQL the statement was suspected of, and how each was settled.
 	Checks []string `json:"checks,omitempty"`
 	// Digest identifies the columns and rows of the first read, whatever their order
-	// and the noise in a float's last digits. Its form, "rows-v1", never changes.
+	// and the noise in a float's last digits. It leaves out redacted cells.
 	Digest string `json:"digest"`
 	// ReadAgain says whether a second read took place. AsOf is when the rows
 	// that the number agrees with were read.

@@ -1,13 +1,14 @@
 package readback
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/units"
+
+	"github.com/readbackgo/readback-go/readback/internal/seal"
 )
 
 // maxCarried bounds the evidence that a long conversation drags along.
@@ -18,7 +19,7 @@ func (t *Turn) follow(ctx context.Context, earlier *Turn) error {
 	if !earlier.begun() {
 		return errNoTurn
 	}
-	if !bytes.Equal(identity(t.viewer), identity(earlier.viewer)) {
+	if seal.Identity(t.viewer) != seal.Identity(earlier.viewer) {
 		return ErrOtherViewer
 	}
 	var err error

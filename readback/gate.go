@@ -10,6 +10,7 @@ import (
 	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/seal"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
@@ -84,7 +85,7 @@ type Gate struct {
 	maxCalls     int
 	redactor     *redact.Redactor
 	noRedaction  bool
-	sealer       sealer
+	sealer       *seal.Turns // nil without a key
 	approve      func(context.Context, Viewer, Statement) (Decision, error)
 	onEvent      func(context.Context, Event) context.Context
 	onAnswer     func(context.Context, Answer) error
@@ -116,7 +117,10 @@ func New(c Config) (*Gate, error) {
 	if g.redactor, err = c.redactor(); err != nil {
 		return nil, err
 	}
-	if g.sealer, err = newSealer(c.Key); err != nil {
+	if len(c.Key) > 0 {
+		g.sealer, err = seal.NewTurns(c.Key)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := g.open(c); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/readbackgo/readback-go/claims"
 	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/digest"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
@@ -111,7 +112,7 @@ func (t *Turn) newEntry(recipe Recipe, read reading) *entry {
 	if len(read.rows) > 0 && emptyColumns(read) == len(read.columns) {
 		e.Stamp = StampCannotVerify
 	}
-	e.digest = sync.OnceValue(func() string { return digestOf(read.columns, read.rows, read.cut) })
+	e.digest = sync.OnceValue(func() string { return digest.Of(read.columns, read.rows, e.judged.Rows, read.cut) })
 	return e
 }
 
@@ -123,6 +124,11 @@ func (t *Turn) redactByMeaning(e *entry) {
 	if e.keys = e.identifierKeys(t.meanings(t.catalog(), nil)); e.keys != nil {
 		e.judged.Rows = t.redactRows(e.read, e.keys)
 	}
+}
+
+// hasDigest also takes the digest of the rows before redaction, which is what earlier releases stored.
+func (e *entry) hasDigest(d string) bool {
+	return d == e.digest() || d == digest.Of(e.read.columns, e.read.rows, e.read.rows, e.read.cut)
 }
 
 func (e *entry) setTitle(title string) { e.Title, e.judged.Title = title, title }

@@ -126,3 +126,13 @@ type anyStatement struct {
 func (e anyStatement) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, error) {
 	return readbacktest.Stub{Rows: map[string][][]any{q.SQL(): e.rows}}.Run(ctx, q)
 }
+
+func TestADigestConfirmsNoGuessAtAnIdentifier(t *testing.T) {
+	digest := func(ssn string, pay int) string {
+		turn, _ := newTurn(t, readback.Config{NoWarehouse: true})
+		return must(turn.Record(readback.Evidence{Columns: []string{"ssn", "pay"}, Rows: [][]any{{ssn, pay}}}))[0].Source().Digest
+	}
+	if one := digest("078-05-1120", 5); one != digest("536-90-1234", 5) || one == digest("078-05-1120", 6) || !strings.HasPrefix(one, "rows-v2:") {
+		t.Errorf("%s must depend on the pay alone", one)
+	}
+}

@@ -13,7 +13,7 @@ import (
 	"github.com/readbackgo/readback-go/units"
 )
 
-// savedTurn is what a seal holds. Keys may be added; any other change needs a new sealVersion.
+// savedTurn is what a seal holds. Keys may be added; any other change needs a new version of the seal.
 type savedTurn struct {
 	Question string          `json:"question"`
 	Calendar Calendar        `json:"calendar,omitzero"`
@@ -54,6 +54,8 @@ type savedResult struct {
 	Assumed []units.Value `json:"assumed,omitempty"`
 }
 
+var errNoKey = fmt.Errorf("%w: saved turns need Config.Key", ErrConfig)
+
 // Save seals the turn's question, evidence and approvals with [Config.Key], for
 // [Gate.Resume] in this or another process. The bytes are encrypted and bound
 // to the viewer, so they may be kept anywhere. They do not expire.
@@ -61,11 +63,14 @@ func (t *Turn) Save() ([]byte, error) {
 	if !t.begun() {
 		return nil, errNoTurn
 	}
+	if t.gate.sealer == nil {
+		return nil, errNoKey
+	}
 	plain, err := json.Marshal(t.saved())
 	if err != nil {
 		return nil, fmt.Errorf("readback: saving the turn: %w", err)
 	}
-	return t.gate.sealer.seal(t.viewer, plain)
+	return t.gate.sealer.Seal(t.viewer, plain), nil
 }
 
 func (t *Turn) saved() savedTurn {
@@ -110,9 +115,12 @@ func (g *Gate) Resume(ctx context.Context, req Request, saved []byte) (*Turn, er
 	if req.Earlier != nil {
 		return nil, fmt.Errorf("%w: a saved turn has its own earlier turn", ErrConfig)
 	}
-	plain, err := g.sealer.open(req.Viewer, saved)
+	if g.sealer == nil {
+		return nil, errNoKey
+	}
+	plain, err := g.sealer.Open(req.Viewer, saved)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", ErrSeal, err)
 	}
 	var s savedTurn
 	if json.Unmarshal(plain, &s) != nil {

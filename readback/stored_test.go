@@ -98,8 +98,8 @@ func TestALaterVersionIsRefusedAsSuch(t *testing.T) {
 	gate := storedGate(t)
 	turn := firstTurn(t, gate)
 	saved, recipe := must(turn.Save()), turn.Results()[0].Recipe()
-	saved[0], recipe.Version = 2, 2
-	if _, err := gate.Resume(t.Context(), readback.Request{Viewer: ana}, saved); !errors.Is(err, readback.ErrSeal) || !strings.Contains(err.Error(), "version 2") {
+	saved[0], recipe.Version = 3, 2
+	if _, err := gate.Resume(t.Context(), readback.Request{Viewer: ana}, saved); !errors.Is(err, readback.ErrSeal) || !strings.Contains(err.Error(), "version 3") {
 		t.Errorf("a saved turn: %v", err)
 	}
 	if _, err := turn.Replay(t.Context(), recipe); !errors.Is(err, readback.ErrBadEvidence) || !strings.Contains(err.Error(), "version 2") {

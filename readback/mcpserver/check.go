@@ -136,7 +136,7 @@ func (c *caller) rebuild(ctx context.Context, args checkArguments) (*readback.Tu
 func (c *caller) requestID(args checkArguments) string {
 	args.Receipts = false
 	call, _ := json.Marshal(args) // it was decoded from JSON
-	return "mcp-" + hex.EncodeToString(c.sealer.tag("request", c.request.Viewer, call))
+	return "mcp-" + hex.EncodeToString(c.sealer.key.Tag(sealContext("request", c.request.Viewer), call))
 }
 
 func replayCode(err error) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/internal/seal"
 	"github.com/readbackgo/readback-go/redact"
 )
 
@@ -78,7 +79,7 @@ func questionPurpose(req *mcp.CallToolRequest) string {
 	var arguments any
 	_ = decodeExactly(argumentsOf(req), &arguments) // the SDK has parsed them
 	canonical, _ := json.Marshal(arguments)
-	return string(appendFields(nil, "question", req.Params.Name, string(canonical)))
+	return seal.Fields("question", req.Params.Name, string(canonical))
 }
 
 // resume applies the user's answer, if the call brings one. A user who declines

@@ -3,36 +3,27 @@ package mcpserver
 import (
 	"bytes"
 	"compress/flate"
-	"crypto/aes"
-	"crypto/cipher"
-	"crypto/hkdf"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/internal/seal"
 )
 
 // A sealed value is sealPrefix, then in URL-safe base64:
 //
-//	tag (16 bytes) | AES-256-CTR(expiry in Unix seconds, as a varint | deflated JSON)
+//	seal(expiry in Unix seconds, as a varint | deflated JSON)
 //
-// The tag is an HMAC-SHA256 of the purpose, the viewer and the plain bytes. It is
-// also the cipher's IV, as in SIV mode, which spares a model the copying of a nonce.
 // The value is encrypted because a statement may hold an identifier.
 const (
 	sealVersion = 1 // the digit of sealPrefix
 	sealPrefix  = "rb1_"
-	tagBytes    = aes.BlockSize
 )
 
 var sealEncoding = base64.RawURLEncoding.Strict()
@@ -44,8 +35,7 @@ var (
 )
 
 type sealer struct {
-	// keys is a function so that fmt cannot print them.
-	keys func() (mac []byte, block cipher.Block)
+	key  seal.Key
 	life time.Duration
 	now  func() time.Time
 }
@@ -55,12 +45,8 @@ func newSealer(key []byte, life time.Duration) (sealer, error) {
 		key = make([]byte, minKeyBytes)
 		rand.Read(key)
 	}
-	derived, err := hkdf.Key(sha256.New, key, nil, "readback mcp handle", 64)
-	if err != nil {
-		return sealer{}, err
-	}
-	block, err := aes.NewCipher(derived[32:])
-	return sealer{func() ([]byte, cipher.Block) { return derived[:32], block }, life, time.Now}, err
+	derived, err := seal.NewKey(key, "readback mcp handle")
+	return sealer{derived, life, time.Now}, err
 }
 
 // seal makes text that opens only for the same purpose and viewer.
@@ -73,8 +59,7 @@ func (s sealer) seal(purpose string, viewer readback.Viewer, value any) (string,
 	if err := errors.Join(json.NewEncoder(deflater).Encode(value), deflater.Close()); err != nil {
 		return "", err
 	}
-	tag := s.tag(purpose, viewer, plain.Bytes())
-	return sealPrefix + sealEncoding.EncodeToString(slices.Concat(tag, s.crypt(tag, plain.Bytes()))), nil
+	return sealPrefix + sealEncoding.EncodeToString(s.key.Seal(sealContext(purpose, viewer), plain.Bytes())), nil
 }
 
 // open fails with errNewer, errBadSeal or errExpired. Beyond the prefix, it
@@ -86,12 +71,8 @@ func (s sealer) open(purpose string, viewer readback.Viewer, sealed string, valu
 	}
 	encoded, known := strings.CutPrefix(sealed, sealPrefix)
 	raw, err := sealEncoding.DecodeString(encoded)
-	if !known || err != nil || len(raw) < tagBytes {
-		return errBadSeal
-	}
-	tag := raw[:tagBytes]
-	plain := s.crypt(tag, raw[tagBytes:])
-	if !hmac.Equal(tag, s.tag(purpose, viewer, plain)) {
+	plain, intact := s.key.Open(sealContext(purpose, viewer), raw)
+	if !known || err != nil || !intact {
 		return errBadSeal
 	}
 	rest := bytes.NewReader(plain)
@@ -105,33 +86,6 @@ func (s sealer) open(purpose string, viewer readback.Viewer, sealed string, valu
 	return nil
 }
 
-func (s sealer) tag(purpose string, viewer readback.Viewer, plain []byte) []byte {
-	key, _ := s.keys()
-	mac := hmac.New(sha256.New, key)
-	mac.Write(appendFields(nil, sealPrefix, purpose, identity(viewer)))
-	mac.Write(plain)
-	return mac.Sum(nil)[:tagBytes]
-}
-
-func (s sealer) crypt(iv, in []byte) []byte {
-	_, block := s.keys()
-	out := make([]byte, len(in))
-	cipher.NewCTR(block, iv).XORKeyStream(out, in)
-	return out
-}
-
-// identity writes a viewer so that no two have the same text.
-func identity(v readback.Viewer) string {
-	out := appendFields(nil, v.ID, v.Kind, v.Tenant)
-	for _, name := range slices.Sorted(maps.Keys(v.Attributes)) {
-		out = appendFields(out, name, v.Attributes[name])
-	}
-	return string(out)
-}
-
-func appendFields(out []byte, fields ...string) []byte {
-	for _, field := range fields {
-		out = fmt.Appendf(out, "%d:%s", len(field), field)
-	}
-	return out
+func sealContext(purpose string, viewer readback.Viewer) string {
+	return seal.Fields(sealPrefix, purpose, seal.Identity(viewer))
 }

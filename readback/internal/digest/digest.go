@@ -1,4 +1,5 @@
-package readback
+// Package digest identifies a result's columns and rows, whatever their order.
+package digest
 
 import (
 	"bytes"
@@ -10,15 +11,24 @@ import (
 	"github.com/readbackgo/readback-go/units"
 )
 
-// digestForm names the canonical form that docs/reports.md defines. Stored
-// receipts depend on it: another form needs another name.
-const digestForm = "rows-v1"
+// The canonical forms that docs/reports.md defines. Stored receipts depend on
+// them: another form needs another name.
+const (
+	wholeForm = "rows-v1"
+	// redactedForm leaves out identifiers, which could be found by trying them all.
+	redactedForm = "rows-v2"
+)
 
 // floatDigits is how much of a binary float is data. The order of a sum's terms changes the rest.
 const floatDigits = 12
 
-func digestOf(columns []string, rows [][]units.Cell, cut bool) string {
-	header := []byte(digestForm + "\ncut=" + strconv.FormatBool(cut) + "\n")
+// Of returns the digest of rows, without the cells that differ in redacted.
+func Of(columns []string, rows, redacted [][]units.Cell, cut bool) string {
+	form := wholeForm
+	if !slices.EqualFunc(rows, redacted, func(a, b []units.Cell) bool { return slices.EqualFunc(a, b, isKept) }) {
+		form = redactedForm
+	}
+	header := []byte(form + "\ncut=" + strconv.FormatBool(cut) + "\n")
 	for _, name := range columns {
 		header = appendField(header, 'c', name)
 	}
@@ -26,8 +36,12 @@ func digestOf(columns []string, rows [][]units.Cell, cut bool) string {
 	lines := make([][]byte, len(rows))
 	for i, row := range rows {
 		start := len(text)
-		for _, cell := range row {
-			text = appendCell(text, cell)
+		for j, cell := range row {
+			if isKept(cell, redacted[i][j]) {
+				text = appendCell(text, cell)
+			} else {
+				text = appendField(text, 'r', "")
+			}
 		}
 		text = append(text, '\n')
 		lines[i] = text[start:]
@@ -39,7 +53,12 @@ func digestOf(columns []string, rows [][]units.Cell, cut bool) string {
 	for _, line := range lines {
 		hash.Write(line)
 	}
-	return digestForm + ":" + hex.EncodeToString(hash.Sum(nil))
+	return form + ":" + hex.EncodeToString(hash.Sum(nil))
+}
+
+// isKept reports whether redaction left a cell as it was. A mark is always text.
+func isKept(cell, redacted units.Cell) bool {
+	return redacted.Kind() != units.Text || cell.Kind() == units.Text && cell.String() == redacted.String()
 }
 
 func appendCell(out []byte, cell units.Cell) []byte {
