@@ -21,8 +21,8 @@ import (
 //
 // Any other CASE is "case", with an Arg for each branch that has the branch's
 // conditions as its Filters. A column of a UNION is "union", with an Arg for
-// each SELECT. A cast to a type that is no number has the type's name ("date",
-// "text"), and an INTERVAL is "interval" of its amount and any unit. A part of
+// each SELECT. A cast to no number is "text", the name of a type of time, or
+// "cast", and an INTERVAL is "interval" of its amount and any unit. A part of
 // a JSON document is "field", with its keys as the Source's Column.
 type Calculation struct {
 	// Op is "column", "constant", "+", "-", "*", "/", or the name of a function

@@ -103,10 +103,7 @@ func (w writtenValue) term(m *termMaker, v *flow.Value) *term {
 	case syntax.Logic, syntax.Compare, syntax.Exists:
 		return m.flag(v)
 	case syntax.Cast:
-		if typ := typeNamed(e.Text); flow.Integer <= typ && typ <= flow.Float {
-			return m.ofExpr(e.Args[0])
-		}
-		return operation(e.Text, m.ofExpr(e.Args[0]))
+		return m.castTerm(m.ofExpr(e.Args[0]), e.Text)
 	case syntax.Interval:
 		if e.Text == "" {
 			return operation("interval", m.ofExpr(e.Args[0]))
@@ -119,6 +116,20 @@ func (w writtenValue) term(m *termMaker, v *flow.Value) *term {
 	}
 	return &term{}
 }
+
+func (m *termMaker) castTerm(x *term, typeName string) *term {
+	switch typ := typeNamed(typeName); {
+	case flow.Integer <= typ && typ <= flow.Float:
+		return x
+	case typ == flow.Text:
+		return operation("text", x)
+	case m.dialect != syntax.SQLite && slices.Contains(timeTypes, typeName): // SQLite has none, and takes any word for a type
+		return operation(typeName, x)
+	}
+	return operation("cast", x)
+}
+
+var timeTypes = []string{"date", "datetime", "timestamp", "timestamptz", "interval"}
 
 // folded returns arithmetic on numbers as the number that it gives.
 func folded(v *flow.Value, t *term) *term {

@@ -57,18 +57,19 @@ var (
 // strftime has the format first in SQLite, and either way round in DuckDB.
 func strftime(c call) value {
 	if !strings.Contains(c.arg(0).text, "%") {
-		return c.format(0, 1, strftimeDirectives)
+		return c.format(strftimeDirectives)
 	}
 	t := modifying(func(t value) value { return t })(call{c.Reader, c.args[1:]})
-	return call{c.Reader, []value{t, c.args[0]}}.format(0, 1, strftimeDirectives)
+	return call{c.Reader, []value{t, c.args[0]}}.format(strftimeDirectives)
 }
 
-func (c call) format(timeAt, formatAt int, directives []directive) value {
-	return c.on(timeAt, func(t value) value {
+// format lays out the first argument by the second.
+func (c call) format(directives []directive) value {
+	return c.on(0, func(t value) value {
 		var b strings.Builder
 		lettersStand := directives[0].name[0] == '%'
 	next:
-		for rest := c.arg(formatAt).text; rest != ""; {
+		for rest := c.arg(1).text; rest != ""; {
 			for _, d := range directives {
 				if after, ok := strings.CutPrefix(rest, d.name); ok {
 					b.WriteString(d.write(t.time))

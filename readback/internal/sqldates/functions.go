@@ -78,9 +78,9 @@ func listFunctions() (map[string]function, map[string]bool) {
 		"extract date_part datepart":       func(c call) value { return c.field(c.arg(0).text, 1) },
 
 		"strftime":        strftime,
-		"date_format":     func(c call) value { return c.format(0, 1, mysqlDirectives) },
-		"to_char":         func(c call) value { return c.format(0, 1, pictureDirectives) },
-		"format_datetime": func(c call) value { return c.format(0, 1, jodaDirectives) },
+		"date_format":     func(c call) value { return c.format(mysqlDirectives) },
+		"to_char":         func(c call) value { return c.format(pictureDirectives) },
+		"format_datetime": func(c call) value { return c.format(jodaDirectives) },
 		"monthname":       func(c call) value { return c.on(0, func(t value) value { return textValue(t.time.Month().String()) }) },
 
 		"timezone":    func(c call) value { return c.atZone(1, 0) },
@@ -94,11 +94,11 @@ func listFunctions() (map[string]function, map[string]bool) {
 		"ceil ceiling": ofNumber(math.Ceil), "floor": ofNumber(math.Floor),
 		"interval": makeInterval,
 
-		"text varchar char": func(c call) value { return textValue(c.arg(0).String()) },
-		"trim":              func(c call) value { return textValue(strings.TrimSpace(c.arg(0).String())) },
-		"concat":            concat,
-		"substr substring":  func(c call) value { return substring(c.arg(0), c.arg(1), c.arg(2)) },
-		"left":              func(c call) value { return substring(c.arg(0), numberValue(1), c.arg(1)) },
+		"text":             func(c call) value { return textValue(c.arg(0).String()) },
+		"trim":             func(c call) value { return textValue(strings.TrimSpace(c.arg(0).String())) },
+		"concat":           concat,
+		"substr substring": func(c call) value { return substring(c.arg(0), c.arg(1), c.arg(2)) },
+		"left":             func(c call) value { return substring(c.arg(0), numberValue(1), c.arg(1)) },
 	}, false)
 	for name := range fields {
 		add(map[string]function{name: func(c call) value { return c.field(name, 0) }}, true)

@@ -115,7 +115,7 @@ func appendDays(days []day, first, last day) []day {
 
 // samples lists, in order, enough days to show whether those that pass are one run.
 func (s searcher) samples(years []int) (days []day) {
-	if s.subject.column != nil && s.storage != asLabel && (s.op[0] == '<' || s.op[0] == '>') {
+	if s.subject.column != nil && s.storage != asLabel && slices.Contains([]string{"<", "<=", ">", ">="}, s.op) {
 		return []day{dayOf(farPast, 1, 1), dayOf(farFuture, 1, 1)}
 	}
 	for month := time.January; month <= time.December; month++ {

@@ -100,6 +100,8 @@ func TestDays(t *testing.T) {
 		{"sqlite", "", "d >= date('now') - 30", "unclear"},
 		{"sqlite", "", "d >= '2025'", "unclear"},
 		{"sqlite", "", "coalesce(closed, opened) >= '2025-01-01'", "unclear"},
+		{"sqlite", "", "CAST(closed AS date) >= '2025-01-01'", "unclear"},
+		{"sqlite", "", "d <> '2025-01-01'", "unclear"},
 		{"mysql", "", "d >= curdate() - 30", "unclear"},
 
 		{"sqlite", "", "amount > 2024", "no time"},
