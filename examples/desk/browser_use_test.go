@@ -211,3 +211,15 @@ func everyKindOfFindingShows(browser context.Context, t *testing.T) {
 	p.photograph("findings")
 	p.until(`!/undefined|Exact value/.test($("#receipt").textContent)`)
 }
+
+func anUnsoundQueryIsNamed(browser context.Context, t *testing.T) {
+	path, _ := newWarehouse(t, `CREATE TABLE reps (rep TEXT, quota_usd INTEGER); INSERT INTO reps VALUES ('Ana', 500);
+		CREATE TABLE deals (rep TEXT); INSERT INTO deals VALUES ('Ana'), ('Ana')`)
+	p := openPage(browser, t, startDesk(t, path, nil))
+	p.click("#to-check")
+	p.set("#draft", "The total quota is $1,000.")
+	p.set("#sql", "SELECT sum(quota_usd) AS quota FROM reps JOIN deals ON deals.rep = reps.rep")
+	p.click("#judge")
+	p.sees(".faults strong", "Its query computed it wrongly")
+	p.sees(".faults p", "join")
+}

@@ -31,3 +31,26 @@ func TestAHeldMeasureIsAnsweredOnceApproved(t *testing.T) {
 		t.Errorf("%s: %s", answer.Outcome(), answer)
 	}
 }
+
+func TestARefusedProbeLeavesAJoinUnproven(t *testing.T) {
+	const sql = "SELECT count(d.deal_id) AS deals FROM deals d JOIN reps r ON r.rep_id = d.rep_id"
+	db := must(sample.Open(t.Context()))
+	defer db.Close()
+	for _, probes := range []readback.Action{readback.Allow, readback.Hold} {
+		gate := must(readback.New(readback.Config{
+			Warehouse: db,
+			Approve: func(_ context.Context, _ readback.Viewer, s readback.Statement) (readback.Decision, error) {
+				if s.Probe {
+					return readback.Decision{Action: probes}, nil
+				}
+				return readback.Decision{Action: readback.Allow}, nil
+			},
+		}))
+		turn := must(gate.Begin(t.Context(), readback.Request{}))
+		deals := must(turn.Query(t.Context(), sql)).Rows()[0][0].String()
+		report := must(turn.Check(t.Context(), readback.Draft{Text: "There are " + deals + " deals."}))
+		if report.Passed() != (probes == readback.Allow) || turn.Held() != nil {
+			t.Errorf("probes get %s: %+v after %+v", probes, report.Findings(), turn.Approvals())
+		}
+	}
+}

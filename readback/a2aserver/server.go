@@ -75,8 +75,12 @@ func New(c Config) (http.Handler, error) {
 		return nil, err
 	}
 	card := withDefaults(c.Card, c.HTTP.Authenticate != nil)
+	enforcer, err := a2asrv.NewAgentCardEnforcer(&a2a.AgentCard{Capabilities: card.Capabilities})
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", readback.ErrConfig, err)
+	}
 	protocol := a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(a2asrv.AgentExecutorFunc(a.execute),
-		a2asrv.WithCapabilityChecks(&card.Capabilities),
+		a2asrv.WithCallInterceptors(enforcer),
 		a2asrv.WithExecutionPanicHandler(func(cause any) error {
 			return a.failure(fmt.Errorf("panic: %T\n%s", cause, debug.Stack())) // its value may quote the data
 		}),

@@ -36,7 +36,7 @@ func (c Config) validate() error {
 	case c.MaxBodyBytes < 0 || c.Burst < 0 || !(c.Rate >= 0):
 		return errors.New("the body limit, rate and burst cannot be negative")
 	case len(c.Hosts) > 0 && c.Authenticate == nil:
-		return errors.New("Hosts opens the server to other machines, and so needs Authenticate")
+		return errors.New("setting Hosts opens the server to other machines, and so needs Authenticate")
 	}
 	for _, host := range c.Hosts {
 		if _, err := netip.ParseAddr(host); err != nil && (host == "" || strings.ContainsAny(host, ":/* ")) {
