@@ -76,8 +76,8 @@ func (b *workbook) rawRows(ctx context.Context, sheet string) ([]datafile.Row, e
 }
 
 func (b *workbook) readCell(sheet, name, raw string) (string, datafile.Type, error) {
-	value, notNumber := strconv.ParseFloat(raw, 64)
-	if raw != "" && (notNumber != nil || math.IsNaN(value) || math.IsInf(value, 0)) {
+	value, isNumber := parseFinite(raw)
+	if raw != "" && !isNumber {
 		return raw, datafile.Type{}, nil
 	}
 	kind, err := b.GetCellType(sheet, name)
@@ -100,6 +100,11 @@ func (b *workbook) readCell(sheet, name, raw string) (string, datafile.Type, err
 	format, err := b.formatOf(sheet, name)
 	text, typed := format.read(value, raw, b.from1904)
 	return text, typed, err
+}
+
+func parseFinite(s string) (float64, bool) {
+	f, err := strconv.ParseFloat(s, 64)
+	return f, err == nil && !math.IsNaN(f) && !math.IsInf(f, 0)
 }
 
 func (b *workbook) formatOf(sheet, name string) (numberFormat, error) {
