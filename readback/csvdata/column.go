@@ -48,6 +48,7 @@ type column struct {
 
 	numbers, dates, missing, words tally
 	zeroLed, shortYears            tally
+	unknownUnits                   tally // among the first words
 	nonSerials                     tally
 	suffixes                       [firmSuffix + 1]tally
 	sides                          [debit + 1]tally // of amounts other than 0
@@ -192,9 +193,13 @@ func (s *shape) add(r string, f float64, whole bool, line int) {
 	}
 }
 
+const wordsSampled = 200
+
 func (c *column) observeWord(s string, line int) {
 	const fewLabels = 200
-	c.words.add(line)
+	if c.words.add(line); c.words.n <= wordsSampled && unknownUnit.MatchString(s) {
+		c.unknownUnits.add(line)
+	}
 	if c.labels == nil {
 		c.labels = map[string]string{}
 	}

@@ -94,6 +94,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"units":                  {file: "a,b\n\"1,200 kg\",14.5°C\n3 kg,-2°C\n", want: "a|b / 1200|14.5 / 3|-2"},
 		"minus signs":            {file: "a;b;c;d\n12,50- €;(3,5) €;,5;- 4\n", want: "a|b|c|d / -12.5|-3.5|0.5|-4"},
 		"dollar minus signs":     {file: "a,b,c,d\n-$5,$-5,$ (5.00),(12%)\n", want: "a|b|c|d / -5|-5|-5|-12"},
+		"no cents":               {file: "a;b;c\nkr 12,-;1'200.–;5.\n", want: "a|b|c / 12|1200|5"},
 		"credit and debit":       {file: "a,b\nPay,900.00 CR\nFuel,60.00 DR\n", want: "a|b / 'Pay'|900 / 'Fuel'|-60", note: "DR"},
 		"a float's noise":        {file: "a,b\nx,9.5\ny,77.90000000000001\n", want: "a|b / 'x'|9.5 / 'y'|77.9", note: "rounded"},
 		"unknown":                {file: "name,age\nAsh,Unknown\nBo,9\nCy,41\n", want: "name|age / 'Ash'|NULL / 'Bo'|9 / 'Cy'|41", note: "NULL"},

@@ -55,6 +55,9 @@ func TestAnOddCellSpoilsOnlyItsColumn(t *testing.T) {
 		"two dollars":       {"A$1|US$2|A$3", 3},
 		"two units":         {"1 kg|2 g|3 kg", 3},
 		"percent, fraction": {"12%|0.5|3%", 3},
+		"forints":           {"1,200 Ft|3,400 Ft|900 Ft", 2},
+		"rand":              {"R 1200.50|R 3,400|R 9", 2},
+		"pieces":            {"9 pcs|12 pcs|1 pc", 2},
 		"credits alone":     {"5.00|2.00 CR|3.00", 3},
 		"too many digits":   {"1|123456789012345678901|2", 3},
 		"pending":           {"Pending|2026-03-02|2026-03-01", 2},
@@ -106,6 +109,11 @@ func TestAColumnWithAnOddCellIsOnlyALabel(t *testing.T) {
 	} {
 		expectRefusal(t, w, sql, csvdata.ErrMixedColumn, 3)
 	}
+}
+
+func TestNamesWithNumbersSort(t *testing.T) {
+	w := open(t, "t.csv", "room,version,street,class\nRoom 102,v1.3,9 Mill Lane,2nd\nRoom 101,v1.2,12 High St,1st\n", csvdata.Options{})
+	expect(t, w, "SELECT class FROM t ORDER BY room, version, street, class", "'1st' / '2nd'")
 }
 
 func TestLongNumbersSortOnceCast(t *testing.T) {

@@ -150,10 +150,20 @@ var locales = sync.OnceValue(func() [2]numeral.Locale {
 	return [2]numeral.Locale{decimalComma: comma}
 })
 
+// noCents matches the end of 12,- and 12.– and 12.
+var noCents = regexp.MustCompile(`(\d)([.,][-–]{1,2}|\.)$`)
+
+// unknownUnit matches an amount beside a word that the reader does not know, as in
+// 9 pcs or R 1200.50. Room 101 and v1.2 are names.
+var unknownUnit = regexp.MustCompile(`^[-(]?\d[\d.,' ]*( \pL{1,10}|[.,]\d+\pL{1,10}| ?\p{Sc})\.?\)?$|^-?[\pL\p{Sc}]{1,4}\.? ?-?\d+([,' ]\d{3}|[.,]\d\d)+$`)
+
 // readFormatted reads a cell with separators, a sign, a currency, a scale or a unit.
 func readFormatted(s string) (number, bool) {
 	var n number
 	s, n.side = cutSide(s)
+	if whole := strings.TrimRight(s, "-–"); strings.HasSuffix(whole, ".") || strings.HasSuffix(whole, ",") {
+		s = noCents.ReplaceAllString(s, "$1")
+	}
 	s, negative := cutMinus(s)
 	if strings.HasPrefix(s, ",") {
 		s = "0" + s

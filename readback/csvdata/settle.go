@@ -81,6 +81,8 @@ func (t *table) settleText(c *column) {
 		if numbers > c.zeroLed.n+c.words.n && (c.otherWidth.n > 0 || c.shapes[decimalPoint].notInteger.n > 0) {
 			t.keepAsText(c, c.zeroLed.line, "a number with a leading zero or plus stands among others")
 		}
+	case c.unknownUnits.n*2 > min(c.words.n, wordsSampled):
+		t.keepAsText(c, c.unknownUnits.line, "the numbers have a unit that is not known")
 	case numbers > 0 && numbers*2 >= c.words.n+c.dates.n:
 		t.keepAsText(c, cmp.Or(c.words.line, c.dates.line), "numbers are mixed with other values")
 	}
