@@ -80,9 +80,11 @@ func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct boo
 	case class == builtin.Count && distinct:
 		return s.doubtCountedZeros(arg)
 	case class == builtin.Count:
-		return union(s.doubtCountedZeros(arg), s.doubtCount(arg))
+		return union(s.doubtCountedZeros(arg), s.doubtCount(class, arg))
 	case arg == nil:
 		return nil
+	case class == builtin.Sum && !distinct && s.values[arg].measures == nil: // sum(CASE WHEN … THEN 1 END)
+		return s.doubtCount(class, arg)
 	case class == builtin.Deviation || isMedian:
 		return s.doubtFanOut(class, arg)
 	case class == builtin.Extreme:
@@ -103,9 +105,8 @@ func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct boo
 }
 
 // weightsDiffer writes a test that a group's means or rates differ, and stand for unequal amounts.
-func (s site) weightsDiffer(p *probe, arg *syntax.Expr) string {
-	v := p.text(arg)
-	weight := "CASE WHEN " + v + " IS NOT NULL THEN " + s.values[arg].weight(p) + " END"
+func weightsDiffer(v, weight string) string {
+	weight = "CASE WHEN " + v + " IS NOT NULL THEN " + weight + " END"
 	return fmt.Sprintf("min(%[1]s) < max(%[1]s) AND min(%[2]s) < max(%[2]s)", weight, v)
 }
 
@@ -120,7 +121,9 @@ func (s site) doubtMeanOfMeans(arg *syntax.Expr) []*doubt {
 		d.Message = s.shown(s.aggregate) + " is a mean of means, which gives a small group the weight of a large one"
 		d.Remedy = "For the mean of the whole, average the rows themselves. Otherwise call it the average of the groups' averages."
 	}
-	d.harmed = func() (bool, error) { return s.anyGroup(func(p *probe) string { return s.weightsDiffer(p, arg) }) }
+	d.harmed = func() (bool, error) {
+		return s.anyGroup(func(p *probe) string { return weightsDiffer(p.text(arg), v.weight(p)) })
+	}
 	return []*doubt{d}
 }
 
@@ -129,14 +132,18 @@ func (s site) doubtAddedUp(arg *syntax.Expr) []*doubt {
 	v := s.values[arg]
 	d := newDoubt(AddedUp, s.shown(s.aggregate)+" adds up means or rates, which gives neither the total nor the mean of the whole",
 		"Compute it once, over all the rows.")
-	several := func(p *probe) string { return "count(" + p.text(arg) + ") > 1" }
+	// A CASE may give 0 for all but one of them.
+	added := func(p *probe) string { return "nullif(" + p.text(arg) + ", 0)" }
+	several := func(p *probe) string { return "count(" + added(p) + ") > 1" }
 	switch {
 	case isWindow(s.aggregate):
 		return nil
 	case v.statistic == mean:
 		d.harmed = func() (bool, error) { return s.anyGroup(several) }
 	case v.statistic == groupRate: // shares of one whole do add up
-		d.harmed = func() (bool, error) { return s.anyGroup(func(p *probe) string { return s.weightsDiffer(p, arg) }) }
+		d.harmed = func() (bool, error) {
+			return s.anyGroup(func(p *probe) string { return weightsDiffer(added(p), v.weight(p)) })
+		}
 	case v.statistic == distinctCount:
 		d.Message = fmt.Sprintf("%s adds up %s, so it counts again whatever is in several groups", s.shown(s.aggregate), s.shown(v.distinct.aggregate))
 		d.Remedy = "Take the distinct count once, over all the rows."

@@ -86,16 +86,24 @@ func (s site) doubtTextExtreme(arg *syntax.Expr) []*doubt {
 	return []*doubt{d}
 }
 
-// doubtTextOrder suspects amount > 100 on a column of text, which SQLite compares as text.
+// doubtTextOrder suspects text > 100. SQLite compares a column of text with '100',
+// and takes any other text, such as strftime's, to exceed every number.
 func (s site) doubtTextOrder(e *syntax.Expr) []*doubt {
-	isOrder := slices.Contains([]string{"<", "<=", ">", ">="}, e.Text) && len(e.Args) == 2
-	if s.Dialect != syntax.SQLite || !isOrder || !s.isStoredText(s.values[e.Args[0]]) || e.Args[1].Kind != syntax.Number {
+	subject, bounds := e.Args[0], e.Args[1:]
+	v := s.values[subject]
+	isNumber := func(bound *syntax.Expr) bool { _, ok := s.number(bound); return ok }
+	isOrder := slices.Contains([]string{"<", "<=", ">", ">=", "between"}, e.Text) && len(bounds) > 0 && all(bounds, isNumber)
+	if s.Dialect != syntax.SQLite || !isOrder || v.typ < text || !v.data {
 		return nil
 	}
-	d := newDoubt(TextAsNumber, s.shown(e)+" compares numbers as text, by which '9' exceeds '10'", "Cast the column to a number first.")
+	d := newDoubt(TextAsNumber, s.shown(e)+" compares text with a number, and not by its value", "Cast the text to a number first.")
 	d.harmed = func() (bool, error) {
 		return s.anyRow(func(p *probe) string {
-			return fmt.Sprintf("%s <> (%s + 0 %s %s) AND NOT %s", p.text(e), p.text(e.Args[0]), e.Text, p.text(e.Args[1]), p.matches(e.Args[0], isoDate))
+			test := p.text(e) + " <> (" + p.text(subject) + " + 0 " + p.copy(syntax.Span{Start: e.Pos, End: bounds[len(bounds)-1].End}) + ")"
+			if s.isStoredText(v) { // day >= 2025 does compare a date with '2025'
+				test += " AND NOT " + p.matches(subject, isoDate)
+			}
+			return test
 		})
 	}
 	return []*doubt{d}

@@ -89,13 +89,30 @@ func (s site) isBucket(e *syntax.Expr) bool {
 		return false
 	case slices.ContainsFunc(dividend.reads, func(c *column) bool { return slices.Contains(s.remainders, c) }):
 		return true // minutes, and the seconds that are left
-	case e.Args[0].Kind == syntax.Infix && strings.Contains("+-", e.Args[0].Text) && !s.values[e.Args[0].Args[1]].data:
-		return true // (month + 2) / 3
+	case s.roundsByOffset(e):
+		return true
 	case dividend.aggregated || len(dividend.reads) != 1:
 		return false
 	}
 	c := dividend.reads[0]
 	return c.typ >= text || hasWord(c.name, calendarWords)
+}
+
+func (s site) noteRemainder(dividend *value) {
+	if s.clause == inList {
+		s.remainders = union(s.remainders, dividend.reads)
+	}
+}
+
+// roundsByOffset recognizes (month + 2) / 3, whose dividend is shifted by less than the divisor.
+func (s site) roundsByOffset(e *syntax.Expr) bool {
+	dividend := e.Args[0]
+	if dividend.Kind != syntax.Infix || dividend.Text != "+" && dividend.Text != "-" {
+		return false
+	}
+	offset, isOffset := s.number(dividend.Args[1])
+	divisor, isDivisor := s.number(e.Args[1])
+	return isOffset && isDivisor && offset.Cmp(divisor) < 0
 }
 
 // intendRounding recognizes year / 10 * 10.

@@ -167,10 +167,14 @@ func (a *auditor) constant(e *syntax.Expr) (units.Cell, bool) {
 	return units.Cell{}, false
 }
 
+func (a *auditor) number(e *syntax.Expr) (units.Value, bool) {
+	cell, _ := a.constant(e)
+	return cell.Value()
+}
+
 func (a *auditor) isZero(e *syntax.Expr) bool {
-	cell, ok := a.constant(e)
-	n, isNumber := cell.Value()
-	return ok && isNumber && n.Sign() == 0
+	n, ok := a.number(e)
+	return ok && n.Sign() == 0
 }
 
 func (s site) name(e *syntax.Expr) *value {
@@ -210,7 +214,7 @@ func (s site) arithmetic(e *syntax.Expr) *value {
 		masked(v.doubts)
 		v = v.with(s.doubtTimeDifference(e)...)
 	case "%":
-		s.remainders = union(s.remainders, left.reads)
+		s.noteRemainder(left)
 	case "*":
 		s.intendRounding(e)
 	case "/":
@@ -326,7 +330,7 @@ func (s site) call(e *syntax.Expr) *value {
 		v.keeps(args[0])
 		return v
 	case builtin.Remainder:
-		s.remainders = union(s.remainders, args[0].reads)
+		s.noteRemainder(args[0])
 	case builtin.Measure, builtin.Search, builtin.Field:
 		v.typ = integer
 	case builtin.Math, builtin.Power:

@@ -14,6 +14,11 @@ func (f *frame) doubtUngrouped(r *relation) {
 		return
 	}
 	k := f.closureOf(plainColumns(f.groups))
+	for _, part := range f.ungrouped(f.Having) {
+		if !all(part.reads, k.has) {
+			r.doubts = union(r.doubts, []*doubt{site{frame: f, clause: inGroup}.doubtVaries(part)})
+		}
+	}
 	for i, o := range f.outputs {
 		parts := []term{o}
 		if o.expr != nil {
@@ -23,7 +28,7 @@ func (f *frame) doubtUngrouped(r *relation) {
 			if all(part.reads, k.has) {
 				continue
 			}
-			d := f.doubtVaries(part)
+			d := site{frame: f}.doubtVaries(part)
 			// A label from any one row misnames every figure beside it.
 			if !o.aggregated && o.typ == text {
 				r.doubts = union(r.doubts, []*doubt{d})
@@ -68,15 +73,15 @@ func (f *frame) onlyUsesGroups(e *syntax.Expr) bool {
 	return e.Kind != syntax.Column && e.Operand == nil && all(e.Args, f.onlyUsesGroups)
 }
 
-func (f *frame) doubtVaries(part term) *doubt {
+func (s site) doubtVaries(part term) *doubt {
 	name := part.name
 	if part.expr != nil {
-		name = f.shown(part.expr)
+		name = s.shown(part.expr)
 	}
 	d := newDoubt(Ungrouped, name+" is neither grouped by nor aggregated, so it comes from one arbitrary row of several that differ",
 		"Add it to GROUP BY, aggregate it, or leave it out.")
 	d.harmed = func() (bool, error) {
-		return site{frame: f}.anyRow(func(p *probe) string { return "count(DISTINCT " + p.term(part) + ") > 1" })
+		return s.anyRow(func(p *probe) string { return "count(DISTINCT " + p.term(part) + ") > 1" })
 	}
 	return d
 }

@@ -104,20 +104,21 @@ func abbreviates(short, long string) bool {
 
 var digitsOnly = regexp.MustCompile(`^[0-9]+$`)
 
-// isOtherNotation reports whether no stored value has the form of one that was sought:
+// isOtherNotation reports whether hardly a stored value has the form of one that was sought:
 // a name among codes or numbers, or a code among names.
 func isOtherNotation(sought string, stored []string) bool {
 	const fewestNames = 5 // among fewer, a short name may merely be missing
 	isName := func(v string) bool {
 		return len(v) > 3 && strings.ContainsFunc(v, unicode.IsLower) && !startsDate.MatchString(v)
 	}
+	mostly := func(test func(string) bool) bool { return 10*len(filter(stored, test)) >= 9*len(stored) }
 	switch {
 	case len(stored) == 0:
 		return false
-	case all(stored, code.MatchString):
-		return strings.ContainsFunc(sought, unicode.IsLower) && len(sought) > len(stored[0])
+	case mostly(code.MatchString):
+		return strings.ContainsFunc(sought, unicode.IsLower) && len(sought) > len(filter(stored, code.MatchString)[0])
 	case all(stored, digitsOnly.MatchString):
 		return !strings.ContainsFunc(sought, unicode.IsDigit)
 	}
-	return len(sought) == 2 && code.MatchString(sought) && len(stored) >= fewestNames && all(stored, isName)
+	return len(sought) == 2 && code.MatchString(sought) && len(stored) >= fewestNames && mostly(isName)
 }
