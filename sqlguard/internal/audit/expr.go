@@ -137,7 +137,7 @@ func (v *value) like() *value {
 }
 
 func (s site) constantValue(e *syntax.Expr) *value {
-	cell, _ := s.constant(e)
+	cell := s.constant(e)
 	n, isNumber := cell.Value()
 	switch {
 	case cell.Kind() == units.Text:
@@ -151,25 +151,25 @@ func (s site) constantValue(e *syntax.Expr) *value {
 	return &value{typ: fraction}
 }
 
-// constant returns the value of a number, a string or a bound parameter.
-func (a *auditor) constant(e *syntax.Expr) (units.Cell, bool) {
+// constant returns the value of a number, a string or a bound parameter, and otherwise NULL.
+func (a *auditor) constant(e *syntax.Expr) units.Cell {
 	switch v := a.values[e]; {
 	case e.Kind == syntax.String:
-		return units.TextCell(e.Text), true
+		return units.TextCell(e.Text)
 	case e.Kind == syntax.Number:
-		n, err := units.Parse(e.Text)
-		return units.NumberCell(n), err == nil
+		if n, err := units.Parse(e.Text); err == nil {
+			return units.NumberCell(n)
+		}
 	case e.Kind == syntax.Param && e.Index < len(a.Args):
-		return a.Args[e.Index], true
+		return a.Args[e.Index]
 	case e.Kind == syntax.Column && v != nil && v.quoted != nil:
-		return units.TextCell(v.quoted.Text), true
+		return units.TextCell(v.quoted.Text)
 	}
-	return units.Cell{}, false
+	return units.Cell{}
 }
 
 func (a *auditor) number(e *syntax.Expr) (units.Value, bool) {
-	cell, _ := a.constant(e)
-	return cell.Value()
+	return a.constant(e).Value()
 }
 
 func (a *auditor) isZero(e *syntax.Expr) bool {

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/readbackgo/readback-go/sqlguard/internal/builtin"
@@ -98,9 +99,10 @@ func (s site) anyGroupOfRows(g *grain, part *syntax.Expr, test string) (bool, er
 	p := s.newProbe()
 	identity, groups := g.identity(p), p.terms(s.partition())
 	list, names := []string{"count(*) AS n"}, []string{}
-	for _, group := range groups {
+	for i, group := range groups {
 		names = append(names, p.newName())
 		list = append(list, group+" AS "+names[len(names)-1])
+		groups[i] = strconv.Itoa(len(list)) // an engine cannot tell that two ? are the same
 	}
 	if len(identity) == 0 {
 		return false, errUnwritable

@@ -29,7 +29,7 @@ func (s site) doubtSpelling(subject *syntax.Expr, values []*syntax.Expr, op stri
 	// SQLite finds no number equal to the text that a function gives: strftime('%Y', d) = 2024.
 	numbersDiffer := s.Dialect == syntax.SQLite && stored.typ == text && stored.column == nil
 	values = filter(values, func(e *syntax.Expr) bool {
-		cell, _ := s.constant(e)
+		cell := s.constant(e)
 		return cell.Kind() == units.Text && words.Fold(cell.String()) != "" || cell.Kind() == units.Number && numbersDiffer
 	})
 	if len(values) == 0 || stored.typ != text && !s.Dialect.In(lenient) {
@@ -62,7 +62,7 @@ type filterKey struct {
 
 // shows reports whether the result has a stored column, and a value in it.
 func (a *auditor) shows(c *column, value *syntax.Expr) bool {
-	cell, _ := a.constant(value)
+	cell := a.constant(value)
 	i := slices.IndexFunc(a.result.outputs, func(o term) bool {
 		stored, _ := storedTerm(o)
 		return stored.column == c
@@ -79,7 +79,7 @@ func storedTerm(t term) (term, bool) {
 }
 
 func (a *auditor) literal(e *syntax.Expr) string {
-	cell, _ := a.constant(e)
+	cell := a.constant(e)
 	if cell.Kind() == units.Number {
 		return "the number " + cell.String()
 	}
@@ -145,7 +145,7 @@ func (f filterOn) sample(sought string) (stored []string, err error) {
 
 // spelledOtherwise says what the column has in place of a value, or returns "".
 func (f filterOn) spelledOtherwise(e *syntax.Expr) (string, error) {
-	cell, _ := f.constant(e)
+	cell := f.constant(e)
 	sought := cell.String()
 	stored, err := f.sample(sought)
 	if cell.Kind() == units.Number {
