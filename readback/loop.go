@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/render"
 )
 
 // The library's own sentences. None holds a number.
@@ -179,7 +180,7 @@ func (l *loop) attempt(ctx context.Context, agent Agent, attempt Attempt, since 
 		return Report{}, err
 	}
 	report := checker.check(ctx, draft)
-	if strings.TrimSpace(draft.Text) == "" {
+	if report.c.problem == "" && strings.TrimSpace(render.Show(draft.Text).Text) == "" {
 		report.c.problem = "it is empty"
 	}
 	if l.out != nil {

@@ -136,3 +136,10 @@ func TestADigestConfirmsNoGuessAtAnIdentifier(t *testing.T) {
 		t.Errorf("%s must depend on the pay alone", one)
 	}
 }
+
+func TestADraftThatShowsNothingIsNoAnswer(t *testing.T) {
+	turn, _ := newTurn(t, readback.Config{}, wonSQL)
+	if answer := must(turn.Answer(t.Context(), says("<!-- $9M -->"))); answer.Outcome() != readback.Refused {
+		t.Errorf("got %s, %q", answer.Outcome(), answer)
+	}
+}

@@ -48,7 +48,7 @@ func parseFullText(name string, args []string) (fullText, bool) {
 }
 
 func unquote(s string) string {
-	if len(s) < 2 || !strings.Contains("\"'`[", s[:1]) {
+	if len(s) < 2 || !strings.ContainsAny(s[:1], "\"'`[") {
 		return s
 	}
 	last := s[len(s)-1:]
