@@ -11,6 +11,6 @@ func TestEvidenceMayBeRecords(t *testing.T) {
 
 func TestAnOddCellNamesItsRemedy(t *testing.T) {
 	args := []string{"check", "--data", saveFile(t, "t.csv", "name,laps\nAsh,10\nBo,DNF\nCy,20\n"), "--sql", "SELECT avg(laps) AS mean FROM t", "The mean is 15 laps."}
-	invoke(t, "", args...).expect(t, exitUsage, `line 3, column "laps"`, "--csv-null")
+	invoke(t, "", args...).expect(t, exitUsage, "line 3, column laps", "--csv-null")
 	invoke(t, "", append(args, "--csv-null", "DNF")...).expect(t, exitPassed)
 }

@@ -73,15 +73,15 @@ func (f files) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, erro
 
 // withRemedy names the flag that settles an error.
 func withRemedy(err error) error {
-	switch bad, _ := errors.AsType[*csvdata.Error](err); {
+	switch {
 	case errors.Is(err, csvdata.ErrDecimalMark):
 		return fmt.Errorf("%w; add --csv-decimal point or --csv-decimal comma", err)
 	case errors.Is(err, csvdata.ErrDateOrder):
 		return fmt.Errorf("%w; add --csv-dates dmy or --csv-dates mdy", err)
 	case errors.Is(err, csvdata.ErrMixedColumn):
-		return fmt.Errorf("%w; correct the cell, read it as NULL with --csv-null WORD, or take the column as text with --csv-text %q", err, bad.Place.Column)
+		return fmt.Errorf("%w; correct the cell, read it as NULL with --csv-null WORD, or take the column as text with --csv-text COLUMN", err)
 	case errors.Is(err, csvdata.ErrTotalRow):
-		return fmt.Errorf("%w; remove the row, or count it as data with --csv-text %q", err, bad.Place.Column)
+		return fmt.Errorf("%w; remove the row, or count it as data with --csv-text COLUMN", err)
 	case errors.Is(err, csvdata.ErrEncoding):
 		return fmt.Errorf("%w; save it as UTF-8, or name it, as in --csv-encoding windows-1251 or --csv-encoding utf-16le", err)
 	}

@@ -15,6 +15,13 @@ type doubt struct {
 	spoils func(q sqlguard.Query, table, column string) bool
 }
 
+// A statementError is an [Error] whose names stand bare. The gate takes what an
+// engine's error quotes for data, and cuts it out; these never hold a cell.
+type statementError struct{ err *Error }
+
+func (e statementError) Error() string { return strings.ReplaceAll(e.err.Error(), `"`, "") }
+func (e statementError) Unwrap() error { return e.err }
+
 // checkDoubts refuses a statement that a doubt makes wrong.
 func (w *Warehouse) checkDoubts(q sqlguard.Query) error {
 	if len(w.doubts) == 0 {
@@ -27,7 +34,7 @@ func (w *Warehouse) checkDoubts(q sqlguard.Query) error {
 	for _, d := range w.doubts {
 		named := func(t string) bool { return strings.EqualFold(strings.TrimPrefix(t, "main."), d.table) }
 		if slices.ContainsFunc(q.Tables(), named) && d.spoils(q, d.table, d.place.Column) {
-			return &Error{d.place, d.cause}
+			return statementError{&Error{d.place, d.cause}}
 		}
 	}
 	return nil
