@@ -96,7 +96,7 @@ func TestPostgres(t *testing.T) {
 }
 
 func TestMySQL(t *testing.T) {
-	dsn := testserver.StartMariaDB(t).DSN
+	dsn := testserver.StartMySQL(t).DSN
 	runScenarios(t, connect(t, "mysql", dsn), func(t *testing.T) database {
 		reader := connect(t, "mysql", dsn)
 		return database{engine: must(mysql.Open(t.Context(), reader)), stop: reader.Close, pool: reader}

@@ -17,7 +17,8 @@ import (
 // tasks. Its catalogs are memory and tpch. It asks for no password; the user
 // admin may do anything, and any other may only read.
 type Trino struct {
-	Addr string // the coordinator's host:port
+	Addr      string // the coordinator's host:port
+	Metastore string // the folder that holds the hive catalog, if there is one
 }
 
 // TrinoNodes are the ids of the cluster's nodes.
@@ -29,6 +30,17 @@ const trinoAccess = `{"catalogs": [{"user": "admin", "allow": "all"}, {"allow": 
 // -short. READBACK_TRINO_HOME names the conda environment that holds Trino.
 func StartTrino(t testing.TB) *Trino {
 	t.Helper()
+	return startTrino(t, "")
+}
+
+// StartTrinoWithHive also gives the cluster a catalog named hive, in local files.
+func StartTrinoWithHive(t testing.TB) *Trino {
+	t.Helper()
+	return startTrino(t, t.TempDir())
+}
+
+func startTrino(t testing.TB, metastore string) *Trino {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("Trino is slow to start")
 	}
@@ -37,7 +49,7 @@ func StartTrino(t testing.TB) *Trino {
 		missing(t, "trino", "or set READBACK_TRINO_HOME to a conda environment with trino-server")
 	}
 	port := freePort(t)
-	cluster := &Trino{Addr: fmt.Sprint("127.0.0.1:", port)}
+	cluster := &Trino{Addr: fmt.Sprint("127.0.0.1:", port), Metastore: metastore}
 	coordinator := cluster.startNode(t, home, TrinoNodes[0], port,
 		"coordinator=true", "node-scheduler.include-coordinator=true",
 		"access-control.config-files=etc/access.properties", "query.min-expire-age=30m")
@@ -51,9 +63,13 @@ func (c *Trino) startNode(t testing.TB, home, id string, port int, config ...str
 	s, installed := newSite(t, account{}), filepath.Join(home, "opt/trino-server")
 	// Loading only the plugins in use saves most of the time to start.
 	must(t, os.Mkdir(s.path("plugin"), 0o755))
-	for _, plugin := range []string{"memory", "tpch"} {
+	plugins := map[string]string{"memory": "", "tpch": ""}
+	if c.Metastore != "" {
+		plugins["hive"] = "hive.metastore=file\nhive.metastore.catalog.dir=file://" + c.Metastore
+	}
+	for plugin, settings := range plugins {
 		must(t, os.Symlink(filepath.Join(installed, "plugin", plugin), s.path("plugin/"+plugin)))
-		s.write(t, "etc/catalog/"+plugin+".properties", "connector.name="+plugin)
+		s.write(t, "etc/catalog/"+plugin+".properties", "connector.name="+plugin+"\n"+settings)
 	}
 	s.write(t, "etc/access.json", trinoAccess)
 	s.write(t, "etc/access.properties", "access-control.name=file\nsecurity.config-file=etc/access.json")

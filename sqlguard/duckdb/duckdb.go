@@ -21,7 +21,6 @@
 package duckdb
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -38,40 +37,34 @@ import (
 type Engine struct {
 	settings
 	db      *sql.DB
-	queue   queue.Queue
 	catalog string // the database that holds the tables
 	scratch string // the folder that large sorts and joins spill to
 }
 
-type settings struct {
-	limits sqlguard.Limits
-	memory int64
-}
+type settings struct{ local backend.Local }
 
 // An Option changes how [Open] sets up an engine.
 type Option func(*settings)
 
 // WithLimits replaces the default limits.
 func WithLimits(l sqlguard.Limits) Option {
-	return func(s *settings) { s.limits = l }
+	return func(s *settings) { s.local.Limits = l }
 }
 
 // WithMemory sets how many bytes DuckDB may use before it spills to disk. The
 // default is 2 GiB.
 func WithMemory(bytes int64) Option {
-	return func(s *settings) { s.memory = bytes }
+	return func(s *settings) { s.local.Memory = bytes }
 }
 
 // Open opens path, which is a DuckDB file, a Parquet or CSV file, or a folder
 // of Parquet and CSV files. Each such file is a table, named after it, and is
 // read afresh by every query. Nothing at path is ever written.
 func Open(ctx context.Context, path string, options ...Option) (*Engine, error) {
-	e := &Engine{settings: settings{memory: 2 << 30}}
-	for _, option := range options {
-		option(&e.settings)
-	}
-	if err := e.open(ctx, path); err != nil {
-		return nil, fmt.Errorf("duckdb: open %s: %w", path, err)
+	e := &Engine{settings: settings{backend.Local{Memory: 2 << 30}}}
+	backend.Apply(&e.settings, options)
+	if err := e.local.Open(sqlguard.DuckDB, path, queue.DefaultSize, func() error { return e.open(ctx, path) }); err != nil {
+		return nil, err
 	}
 	return e, nil
 }
@@ -80,13 +73,6 @@ func (e *Engine) open(ctx context.Context, path string) (err error) {
 	if !slices.Contains(sql.Drivers(), "duckdb") {
 		return errors.New(`the driver is not linked: import _ "github.com/duckdb/duckdb-go/v2"`)
 	}
-	if e.limits, err = backend.Limits(e.limits); err != nil {
-		return err
-	}
-	if e.memory <= 0 {
-		return errors.New("the memory limit is not positive")
-	}
-	e.queue = queue.New(cmp.Or(e.limits.Concurrent, queue.DefaultSize))
 	source, err := findSource(path)
 	if err != nil {
 		return err
@@ -133,7 +119,7 @@ func (e *Engine) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, er
 
 func (e *Engine) run(ctx context.Context, s backend.Statement) (sqlguard.Result, error) {
 	return inTransaction(ctx, e, func(ctx context.Context, conn *sql.Conn) (sqlguard.Result, error) {
-		return query(ctx, conn, s, e.limits)
+		return query(ctx, conn, s, e.local.Limits)
 	})
 }
 
@@ -166,14 +152,14 @@ func (e *Engine) Tables(ctx context.Context) ([]sqlguard.Table, error) {
 // connection rolls back. It returns at the deadline even if DuckDB is still
 // planning, which the driver cannot interrupt.
 func inTransaction[T any](ctx context.Context, e *Engine, work func(context.Context, *sql.Conn) (T, error)) (T, error) {
-	if err := backend.Enter(ctx, e.queue); err != nil {
+	if err := backend.Enter(ctx, e.local.Queue); err != nil {
 		var zero T
 		return zero, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, e.limits.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, e.local.Limits.Timeout)
 	defer cancel()
 	value, err := backend.Await(ctx, func() (zero T, err error) {
-		defer e.queue.Leave()
+		defer e.local.Queue.Leave()
 		conn, err := e.db.Conn(ctx)
 		if err != nil {
 			return zero, backend.Unavailable(err)

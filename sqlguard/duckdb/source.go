@@ -114,7 +114,7 @@ func (e *Engine) lockDown(files []string) []string {
 		"SET GLOBAL TimeZone = 'UTC'",
 		"SET GLOBAL Calendar = 'gregorian'",
 		"SET temp_directory = " + quote(e.scratch),
-		fmt.Sprintf("SET memory_limit = '%dB'", e.memory),
+		fmt.Sprintf("SET memory_limit = '%dB'", e.local.Memory),
 		"SET enable_external_file_cache = false", // a re-read must see the file as it is now
 		"SET allow_community_extensions = false",
 		"SET allowed_paths = [" + strings.Join(files, ", ") + "]",

@@ -58,11 +58,8 @@ func WithSchemas(names ...string) Option {
 // caller's to close. It contacts the server to learn what the account may do.
 func Open(ctx context.Context, db *sql.DB, options ...Option) (*Engine, error) {
 	e := new(Engine)
-	for _, option := range options {
-		option(&e.settings)
-	}
-	e.server.DB = db
-	if err := e.server.Open(ctx, sqlguard.MySQL, func(ctx context.Context) error { return e.inSession(ctx, e.inspect) }); err != nil {
+	backend.Apply(&e.settings, options)
+	if err := e.server.Open(ctx, sqlguard.MySQL, db, func(ctx context.Context) error { return e.inSession(ctx, e.inspect) }); err != nil {
 		return nil, err
 	}
 	return e, nil

@@ -63,11 +63,8 @@ func WithSchemas(names ...string) Option {
 // caller's to close. It contacts the server to learn what the role may do.
 func Open(ctx context.Context, db *sql.DB, options ...Option) (*Engine, error) {
 	e := new(Engine)
-	for _, option := range options {
-		option(&e.settings)
-	}
-	e.server.DB = db
-	if err := e.server.Open(ctx, sqlguard.Postgres, func(ctx context.Context) error { return e.inTransaction(ctx, e.inspect) }); err != nil {
+	backend.Apply(&e.settings, options)
+	if err := e.server.Open(ctx, sqlguard.Postgres, db, func(ctx context.Context) error { return e.inTransaction(ctx, e.inspect) }); err != nil {
 		return nil, err
 	}
 	return e, nil

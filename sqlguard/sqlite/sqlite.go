@@ -18,7 +18,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -29,7 +28,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/internal/backend"
 )
@@ -38,59 +36,46 @@ import (
 // commit to the file or rename into its place, and is safe for concurrent use.
 type Engine struct {
 	settings
-	db    *sql.DB
-	queue queue.Queue
+	db *sql.DB
 }
 
-type settings struct {
-	limits sqlguard.Limits
-	memory int64
-}
+type settings struct{ local backend.Local }
 
 // An Option changes how [Open] sets up an engine.
 type Option func(*settings)
 
 // WithLimits replaces the default limits.
 func WithLimits(l sqlguard.Limits) Option {
-	return func(s *settings) { s.limits = l }
+	return func(s *settings) { s.local.Limits = l }
 }
 
 // WithMemory sets how many bytes of memory one statement may hold, and as many of
 // temporary files. The default is 256 MiB. Half is kept for the rows that it returns.
 func WithMemory(bytes int64) Option {
-	return func(s *settings) { s.memory = bytes }
+	return func(s *settings) { s.local.Memory = bytes }
 }
 
 // Open opens the database file at path, which is a file name and never a URI.
 // A missing file is an error, and is not created.
 func Open(path string, options ...Option) (*Engine, error) {
-	e := &Engine{settings: settings{memory: 256 << 20}}
-	for _, option := range options {
-		option(&e.settings)
-	}
-	if err := e.open(path); err != nil {
-		return nil, fmt.Errorf("sqlite: open %s: %w", path, err)
+	e := &Engine{settings: settings{backend.Local{Memory: 256 << 20}}}
+	backend.Apply(&e.settings, options)
+	if err := e.local.Open(sqlguard.SQLite, path, 4, func() error { return e.open(path) }); err != nil {
+		return nil, err
 	}
 	return e, nil
 }
 
 func (e *Engine) open(path string) (err error) {
-	if e.limits, err = backend.Limits(e.limits); err != nil {
-		return err
-	}
-	if e.memory <= 0 {
-		return errors.New("the memory limit is not positive")
-	}
 	if path, err = filepath.Abs(path); err != nil {
 		return err
 	}
-	uri, err := readOnlyURI(path, e.limits.Timeout)
+	uri, err := readOnlyURI(path, e.local.Limits.Timeout)
 	if err != nil {
 		return err
 	}
-	e.db = sql.OpenDB(connector{path, uri, e.memory})
-	e.queue = queue.New(cmp.Or(e.limits.Concurrent, 4))
-	e.db.SetMaxIdleConns(cap(e.queue))
+	e.db = sql.OpenDB(connector{path, uri, e.local.Memory})
+	e.db.SetMaxIdleConns(cap(e.local.Queue))
 	// SQLite reads nothing, not even the header, until a statement needs it.
 	if _, err := e.run(context.Background(), backend.Statement{SQL: "SELECT 1"}); err != nil {
 		e.db.Close()
@@ -126,7 +111,7 @@ func (e *Engine) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, er
 
 func (e *Engine) run(ctx context.Context, s backend.Statement) (sqlguard.Result, error) {
 	return withConn(ctx, e, func(ctx context.Context, c *conn) (sqlguard.Result, error) {
-		return c.query(ctx, s, e.limits)
+		return c.query(ctx, s, e.local.Limits)
 	})
 }
 
@@ -164,13 +149,13 @@ func withConn[T any](ctx context.Context, e *Engine, work func(context.Context, 
 	if !e.isOpen() {
 		return zero, backend.ErrNotOpened
 	}
-	if err := backend.Enter(ctx, e.queue); err != nil {
+	if err := backend.Enter(ctx, e.local.Queue); err != nil {
 		return zero, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, e.limits.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, e.local.Limits.Timeout)
 	defer cancel()
 	value, err := backend.Await(ctx, func() (value T, err error) {
-		defer e.queue.Leave()
+		defer e.local.Queue.Leave()
 		pooled, err := e.db.Conn(ctx)
 		if err != nil {
 			return value, err

@@ -58,11 +58,8 @@ func WithSchemas(names ...string) Option {
 // to learn what the user may do.
 func Open(ctx context.Context, db *sql.DB, options ...Option) (*Engine, error) {
 	e := new(Engine)
-	for _, option := range options {
-		option(&e.settings)
-	}
-	e.server.DB = db
-	if err := e.server.Open(ctx, sqlguard.Trino, e.inspect); err != nil {
+	backend.Apply(&e.settings, options)
+	if err := e.server.Open(ctx, sqlguard.Trino, db, e.inspect); err != nil {
 		return nil, err
 	}
 	return e, nil

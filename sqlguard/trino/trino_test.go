@@ -45,7 +45,7 @@ var patient = sqlguard.Limits{Timeout: 2 * time.Minute}
 
 // TestTrino holds every test that needs the cluster, which is slow to start.
 func TestTrino(t *testing.T) {
-	cluster := testserver.StartTrino(t)
+	cluster := testserver.StartTrinoWithHive(t)
 	dsn := "http://admin@" + cluster.Addr + "/memory/default?timezone=America/New_York"
 	admin := conformance.Admin{DB: conformance.Connect(t, "trino", dsn)}
 	target := conformance.Target{
@@ -75,6 +75,7 @@ func TestTrino(t *testing.T) {
 	conformance.Run(t, target)
 
 	t.Run("SixMillionRows", func(t *testing.T) { testSixMillionRows(t, cluster, admin) })
+	t.Run("AnUnreadableTable", func(t *testing.T) { testAnUnreadableTable(t, cluster, admin) })
 	t.Run("LostConnection", func(t *testing.T) {
 		conformance.LostConnection(t, target, cluster.Addr, func(addr string) sqlguard.Engine {
 			return open(t, strings.Replace(dsn, cluster.Addr, addr, 1), sqlguard.Limits{Timeout: 5 * time.Second})

@@ -80,8 +80,11 @@ func TestPostgres(t *testing.T) {
 	testEngine(t, create(t, "pgx", url, url))
 }
 
-func TestMySQL(t *testing.T) {
-	server := testserver.StartMariaDB(t)
+func TestMySQL(t *testing.T) { testMySQL(t, testserver.StartMySQL(t)) }
+
+func TestMariaDB(t *testing.T) { testMySQL(t, testserver.StartMariaDB(t)) }
+
+func testMySQL(t *testing.T, server *testserver.MySQL) {
 	config, err := mysql.ParseDSN(server.DSN)
 	if err != nil {
 		t.Fatal(err)

@@ -1,46 +1,19 @@
 package backend
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"errors"
-	"fmt"
 	"math"
 	"strings"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/queue"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 
 // grace is how long a client outwaits a server's own timeout, which is the
 // tidier of the two, and how long it spends stopping an abandoned query.
 const grace = 2 * time.Second
-
-// A Server is what every engine on a host's own *sql.DB holds.
-type Server struct {
-	DB       *sql.DB
-	Limits   sqlguard.Limits
-	Schemas  []string // in the order in which they are searched
-	Warnings []string // for the operator
-	Queue    queue.Queue
-}
-
-// Open checks the settings, fills in the default limits, and then has the engine inspect its server.
-func (s *Server) Open(ctx context.Context, d sqlguard.Dialect, inspect func(context.Context) error) (err error) {
-	if s.DB == nil {
-		err = errors.New("the database is nil")
-	} else if s.Limits, err = Limits(s.Limits); err == nil {
-		s.Queue = queue.New(cmp.Or(s.Limits.Concurrent, queue.SizeFor(s.DB)))
-		err = inspect(ctx)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: open: %w", d, err)
-	}
-	return nil
-}
 
 // ServerDeadline bounds the client's side of a query that a server times too.
 func ServerDeadline(ctx context.Context, l sqlguard.Limits) (context.Context, context.CancelFunc) {
