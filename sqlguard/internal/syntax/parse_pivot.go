@@ -87,10 +87,10 @@ func (p *Parser) pivotValues(v *pivot) {
 	}
 	for more := true; more; more = p.comma() {
 		var value string
-		switch t := p.tok; {
-		case t.Kind == StringToken:
+		switch t := p.tok; t.Kind {
+		case StringToken:
 			value = p.advance().Value
-		case t.Kind == NumberToken:
+		case NumberToken:
 			value = p.src[t.Start:p.advance().End]
 		default:
 			value = p.name().Text
