@@ -92,6 +92,7 @@ func (s suite) indexedScopes(t *testing.T) {
 	for _, statement := range indexedFixture() {
 		s.Exec(t, inDialect.Replace(statement))
 	}
+	defer s.Exec(t, "DROP VIEW ratios", "DROP VIEW own_ratios", "DROP TABLE orders", "DROP TABLE own_orders", "DROP TABLE buyers", "DROP TABLE own_buyers")
 	open := s.guard(t)
 	q, _ := open.Check("SELECT max(" + fails + ") FROM orders o")
 	if _, err := s.engine.Run(t.Context(), q); err == nil || q.SQL() == "" {
