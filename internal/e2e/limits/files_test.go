@@ -81,7 +81,7 @@ var servers = []excess{
 	{"MCP handles in a check", "many", func(t *testing.T) any {
 		return post(handler(t), strings.NewReader(mcpCall+`","handles":[""`+repeat(`,""`, mib/2)+"]}}}"))
 	}, "at most 32 handles"},
-	{"MCP requests of a client", "a burst", func(t *testing.T) any {
+	{"MCP or A2A requests of a client", "a burst", func(t *testing.T) any {
 		for h := handler(t); ; {
 			if reply := post(h, strings.NewReader("")); !strings.HasPrefix(reply, "400") {
 				return reply
