@@ -93,7 +93,7 @@ var evaluations = map[string]string{
 	"r1.won":                               "is 3 cells",
 	"r1[0].won * 1e99999":                  "too large",
 	"r1[0].won * 1e999 * 1e999 * 1e999":    "too large",
-	"median(r1.won)":                       "unknown function",
+	"stddev(r1.won)":                       "unknown function",
 	"r1[0].won r1[1].won":                  "expected an operator at byte 10",
 	"":                                     "expected a cell",
 	strings.Repeat("(", 99) + "r1[0].won":  "nested",

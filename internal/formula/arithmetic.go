@@ -4,23 +4,35 @@ import "github.com/readbackgo/readback-go/units"
 
 type operator func(x, y Quantity) (Quantity, error)
 
-var operators = map[byte]operator{'+': add, '-': subtract, '*': multiply, '/': divide}
+var operators = map[byte]operator{'+': add, '-': subtract, '*': multiply, '/': divide, '^': power}
 
 // operation returns b's operator. A constant has no unit of its own, so it
 // leaves that of the other side as it is, or changes its scale.
 func operation(b Binary) operator {
 	apply := operators[b.Op]
-	leftConstant, rightConstant := isConstant(b.Left), isConstant(b.Right)
-	if leftConstant == rightConstant || leftConstant && b.Op == '/' {
+	leftConstant, rightConstant := IsConstant(b.Left), IsConstant(b.Right)
+	if leftConstant == rightConstant || leftConstant && b.Op == '/' || b.Op == '^' {
 		return apply
 	}
 	return func(x, y Quantity) (Quantity, error) {
 		result, err := apply(Quantity{Value: x.Value}, Quantity{Value: y.Value})
-		data, constant := x, y.Value
+		data, constant, written := x, y.Value, b.Right
 		if leftConstant {
-			data, constant = y, x.Value
+			data, constant, written = y, x.Value, b.Left
 		}
 		result.Unit, result.Quotient = data.Unit, data.Quotient
+		if given, ok := written.(Const); ok && given.Given {
+			if b.Op == '*' && given.Unit.Dimension() == units.Money {
+				result.Unit = given.Unit // so many things at a price
+			}
+			if b.Op == '/' && given.Unit.Dimension() == units.Money && (data.Unit.Dimension() == units.Money || !data.Unit.Known()) {
+				result.Unit, result.Quotient = units.Unit{}.Scaled(data.Unit.Factor()), true // a share of a given amount
+			}
+			return result, err
+		}
+		if constant.Abs().Cmp(units.Int(1)) < 0 {
+			return result, err // * 0.1 takes a tenth
+		}
 		if b.Op == '*' && !constant.IsZero() {
 			constant, _ = units.Int(1).Div(constant)
 		}
@@ -34,7 +46,7 @@ func operation(b Binary) operator {
 // rescales reports whether dividing by factor restates the same quantity, as
 // minutes/60 does, where dollars/12 is another amount.
 func rescales(factor units.Value, u units.Unit) bool {
-	return isPowerOfTen(factor.Abs()) || u.Dimension() == units.Duration && isScale(factor)
+	return isPowerOfTen(factor.Abs()) || u.Dimension() == units.Duration && isTimeScale(factor)
 }
 
 func add(x, y Quantity) (Quantity, error) {
@@ -70,6 +82,15 @@ func divide(x, y Quantity) (Quantity, error) {
 			return Quantity{}, err
 		}
 	}
+	if y.Unit.Known() && x.Unit == units.Product(y.Unit, y.Unit) && x.Unit != y.Unit {
+		return Quantity{Value: v, Unit: y.Unit}, nil // open * paid / billed
+	}
 	u := units.Quotient(x.Unit, y.Unit)
+	if x.Unit.Known() != y.Unit.Known() && u.Dimension() == units.Share {
+		u = units.Unit{}.Scaled(u.Factor()) // only like over like is a share
+	}
 	return Quantity{v, u, !u.Known() || !y.Unit.Known()}, nil
 }
+
+// Combine applies one of + - * / to two quantities that come from data.
+func Combine(op byte, x, y Quantity) (Quantity, error) { return operators[op](x, y) }

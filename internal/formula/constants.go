@@ -7,40 +7,48 @@ import (
 	"github.com/readbackgo/readback-go/units"
 )
 
-var errMadeUp = errors.New("the claim's value does not depend on the data")
+var errMadeUp = errors.New("the formula's value does not depend on the data")
 
-// Assumptions returns the constants that scale or offset e's value and are not
-// neutral. It fails if any part of e stands in for data without following it.
-func Assumptions(e Expr, d Data) ([]units.Value, error) {
-	if isConstant(e) {
+// A Constant is a number in a formula that changes what the value says.
+type Constant struct {
+	Value units.Value
+	// Scales tells a factor or divisor from an amount that is added or taken away.
+	Scales bool
+}
+
+// Constants returns the constants of e, but for those that only restate its
+// value: 1 - x, x * 100, minutes / 60. It fails if any part of e stands in for
+// data without following it.
+func Constants(e Expr, d Data) ([]Constant, error) {
+	if IsConstant(e) {
 		return nil, errMadeUp
 	}
-	var found []units.Value
+	var found []Constant
 	var parts []Expr
 	switch e := e.(type) {
-	case Ref:
-		return nil, nil
 	case Call:
-		if e.Func == Count || e.Func == Distinct {
-			return nil, nil
+		switch e.Func {
+		case Count, Distinct:
+		case Change:
+			return Constants(Binary{'-', e.Args[1], e.Args[0]}, d)
+		default:
+			parts = e.Args
 		}
-		parts = e.Args
 	case Binary:
 		if !followsData(e, d) {
 			return nil, errMadeUp
 		}
-		for i, side := range []Expr{e.Left, e.Right} {
-			if !isConstant(side) {
-				parts = append(parts, side)
-			} else if q, err := Eval(side, d); err != nil {
-				return nil, err
-			} else if !isNeutral(q.Value, e.Op, i == 0) {
-				found = append(found, q.Value)
-			}
+		switch {
+		case IsConstant(e.Left):
+			found, parts = constantsIn(e, e.Left, e.Right, d), []Expr{e.Right}
+		case IsConstant(e.Right):
+			found, parts = constantsIn(e, e.Right, e.Left, d), []Expr{e.Left}
+		default:
+			parts = []Expr{e.Left, e.Right}
 		}
 	}
 	for _, part := range parts {
-		more, err := Assumptions(part, d)
+		more, err := Constants(part, d)
 		if err != nil {
 			return nil, err
 		}
@@ -49,14 +57,32 @@ func Assumptions(e Expr, d Data) ([]units.Value, error) {
 	return found, nil
 }
 
-func isConstant(e Expr) bool {
+// constantsIn lists those of b's constant side.
+func constantsIn(b Binary, side, other Expr, d Data) (found []Constant) {
+	data, _ := (&evaluator{data: d}).many(other)
+	scales := b.Op != '+' && b.Op != '-'
+	Rewrite(side, func(c Const) Const {
+		_, alone := side.(Const)
+		if !alone && c.Value.Equal(units.Int(1)) { // 1 - 0.25, ^ (1/4)
+			return c
+		}
+		if c.Given || len(data) == 0 || !isNeutral(c.Value, b.Op, data[0].Quantity, other) {
+			found = append(found, Constant{c.Value, scales})
+		}
+		return c
+	})
+	return found
+}
+
+// IsConstant reports whether e reads no cell.
+func IsConstant(e Expr) bool {
 	switch e := e.(type) {
 	case Ref:
 		return false
 	case Binary:
-		return isConstant(e.Right) && isConstant(e.Left)
+		return IsConstant(e.Right) && IsConstant(e.Left)
 	case Call:
-		return !slices.ContainsFunc(e.Args, func(arg Expr) bool { return !isConstant(arg) })
+		return !slices.ContainsFunc(e.Args, func(arg Expr) bool { return !IsConstant(arg) })
 	}
 	return true
 }
@@ -69,27 +95,30 @@ func followsData(e Expr, d Data) bool {
 		!slices.EqualFunc(plain, moved, func(a, b item) bool { return a.Value.Equal(b.Value) })
 }
 
-func isNeutral(v units.Value, op byte, onLeft bool) bool {
-	switch {
-	case op == '-':
-		return v.Equal(units.Int(1)) || onLeft && v.Equal(units.Int(100))
-	case op == '+':
-		return v.IsZero()
-	case op == '/' && onLeft:
-		return v.Equal(units.Int(1))
+func isNeutral(v units.Value, op byte, data Quantity, of Expr) bool {
+	one, dimension := v.Abs().Equal(units.Int(1)), data.Unit.Dimension()
+	switch op {
+	case '-':
+		whole := one || v.Equal(units.Int(100)) && dimension != units.Counted
+		return whole && (dimension == units.Share || dimension == units.Unknown || dimension == units.Multiple || countsRows(of))
+	case '+':
+		return v.IsZero() || one && countsRows(of) // count + 1 - rank
+	case '^':
+		return false
 	}
-	return isScale(v)
+	return one || v.Cmp(units.Int(1)) > 0 && rescales(v, data.Unit)
 }
 
-// calendarFactors are 60, 24, 7, 12 and 365, and the products that turn one unit of time into another.
-var calendarFactors = []int64{60, 24, 7, 12, 365, 168, 1440, 3600, 86400}
+func countsRows(e Expr) bool {
+	return !slices.ContainsFunc(Terms(e), func(t Term) bool { return t.Func != Count && t.Func != Rank })
+}
 
-func isScale(v units.Value) bool {
-	v = v.Abs()
-	inverse, _ := units.Int(1).Div(v)
-	return isPowerOfTen(v) || slices.ContainsFunc(calendarFactors, func(n int64) bool {
-		return v.Equal(units.Int(n)) || inverse.Equal(units.Int(n))
-	})
+// timeScales turn one unit of time into another.
+var timeScales = []int64{60, 24, 7, 12, 365, 168, 1440, 3600, 86400, 60_000, 3_600_000, 86_400_000}
+
+func isTimeScale(v units.Value) bool {
+	inverse, _ := units.Int(1).Div(v.Abs())
+	return slices.ContainsFunc(timeScales, func(n int64) bool { return v.Abs().Equal(units.Int(n)) || inverse.Equal(units.Int(n)) })
 }
 
 func isPowerOfTen(v units.Value) bool { return v.Equal(units.Decimal(1, v.Magnitude())) }

@@ -22,6 +22,8 @@ const (
 	maxMagnitude = 2000
 	maxSteps     = 2_000_000
 	maxQuotients = 2000
+
+	quotientsPerPower = 100
 )
 
 // Eval computes e. Units that cannot be reconciled give units.ErrMismatch.
@@ -129,7 +131,7 @@ func (ev *evaluator) nudge(v units.Value, place ...int) units.Value {
 	for _, n := range place {
 		hash = (hash*hash + int64(n)*7919 + 104729) % 1_000_003
 	}
-	return v.Add(units.Decimal(hash+1, -3))
+	return v.Add(units.Decimal(hash*hash%1_000_003+1, -3))
 }
 
 func (ev *evaluator) binary(b Binary) ([]item, error) {
@@ -146,8 +148,11 @@ func (ev *evaluator) binary(b Binary) ([]item, error) {
 	}
 	apply := operation(b)
 	items := make([]item, max(len(left), len(right)))
-	if b.Op == '/' {
+	switch b.Op {
+	case '/':
 		ev.quotients += len(items)
+	case '^':
+		ev.quotients += quotientsPerPower * len(items)
 	}
 	if err := ev.spend(len(items)); err != nil {
 		return nil, err

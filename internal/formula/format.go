@@ -26,8 +26,11 @@ func Format(e Expr, d Data) string {
 }
 
 func precedence(b Binary) int {
-	if b.Op == '+' || b.Op == '-' {
+	switch b.Op {
+	case '+', '-':
 		return 0
+	case '^':
+		return 2
 	}
 	return 1
 }
@@ -41,7 +44,9 @@ func formatOperand(e Expr, d Data, least int) string {
 
 func formatRef(r Ref, d Data) string {
 	text := "r" + strconv.Itoa(r.Table+1)
-	if r.Rows != nil {
+	if r.Where != nil && r.Where.Text != "" {
+		text += "[" + r.Where.Text + "]"
+	} else if r.Rows != nil {
 		text += "[" + formatRows(r.Rows) + "]"
 	}
 	if r.Column == WholeRow {

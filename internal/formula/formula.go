@@ -38,15 +38,23 @@ type Ref struct {
 	Column int
 	// Part picks one of the numbers in a text cell, from 0.
 	Part int
+	// Where is set if conditions chose the rows.
+	Where *Where
 }
 
 // WholeRow is the Column of a Ref that names none.
 const WholeRow = -1
 
 // A Const is a number that is written in the formula.
-type Const struct{ Value units.Value }
+type Const struct {
+	Value units.Value
+	// Given marks an amount that the question or a proposal supplies, in Unit.
+	// It is never a change of scale, even if it is 10 or 100.
+	Given bool
+	Unit  units.Unit
+}
 
-// A Binary applies one of + - * /.
+// A Binary applies one of + - * / ^.
 type Binary struct {
 	Op          byte
 	Left, Right Expr
@@ -65,6 +73,7 @@ type Func string
 const (
 	Sum      Func = "sum"
 	Avg      Func = "avg"
+	Median   Func = "median"
 	Min      Func = "min"
 	Max      Func = "max"
 	Count    Func = "count"
@@ -134,11 +143,12 @@ func appendTerms(terms []Term, e Expr, within Func) []Term {
 	return terms
 }
 
-// Rewrite returns e with each reference replaced.
-func Rewrite(e Expr, replace func(Ref) Ref) Expr {
+// Rewrite returns e with each reference, or each constant, replaced.
+func Rewrite[Leaf Ref | Const](e Expr, replace func(Leaf) Leaf) Expr {
+	if leaf, ok := e.(Leaf); ok {
+		return any(replace(leaf)).(Expr)
+	}
 	switch e := e.(type) {
-	case Ref:
-		return replace(e)
 	case Binary:
 		return Binary{e.Op, Rewrite(e.Left, replace), Rewrite(e.Right, replace)}
 	case Call:

@@ -2,6 +2,7 @@ package formula
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/readbackgo/readback-go/units"
 )
@@ -23,6 +24,9 @@ func (ev *evaluator) call(c Call) (Quantity, error) {
 	if err != nil {
 		return Quantity{}, err
 	}
+	if c.Func == Median {
+		return median(values)
+	}
 	result := values[0]
 	for _, next := range values[1:] {
 		total, err := add(result, next)
@@ -40,6 +44,19 @@ func (ev *evaluator) call(c Call) (Quantity, error) {
 		result.Value, _ = result.Value.Div(units.Int(int64(len(values))))
 	}
 	return result, nil
+}
+
+func median(values []Quantity) (Quantity, error) {
+	first, sizes := values[0], make([]units.Value, len(values))
+	for i, q := range values {
+		if _, err := add(first, q); err != nil {
+			return Quantity{}, err
+		}
+		sizes[i] = inScaleOf(first, q)
+	}
+	slices.SortFunc(sizes, units.Value.Cmp)
+	first.Value = sizes[len(sizes)/2].Add(sizes[(len(sizes)-1)/2]).Mul(units.Decimal(5, -1))
+	return first, nil
 }
 
 // present returns the values of args that are not NULL, and fails if there is none.

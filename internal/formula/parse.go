@@ -82,7 +82,8 @@ func isDigit(r rune) bool    { return '0' <= r && r <= '9' }
 func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func (p *parser) sum() Expr     { return p.chain("+-", p.product) }
-func (p *parser) product() Expr { return p.chain("*/", p.operand) }
+func (p *parser) product() Expr { return p.chain("*/", p.power) }
+func (p *parser) power() Expr   { return p.chain("^", p.operand) }
 
 func (p *parser) chain(operators string, next func() Expr) Expr {
 	e := next()
@@ -102,7 +103,7 @@ func (p *parser) operand() Expr {
 		defer p.require(")")
 		return p.sum()
 	case '-':
-		return Binary{'*', Const{units.Int(-1)}, p.operand()}
+		return Binary{'*', Const{Value: units.Int(-1)}, p.power()}
 	}
 	if p.at < len(p.text) && (p.text[p.at] == '.' || isDigit(rune(p.text[p.at]))) {
 		return p.constant()
@@ -121,7 +122,7 @@ func (p *parser) operand() Expr {
 	return p.reference(n - 1)
 }
 
-func (p *parser) constant() Expr {
+func (p *parser) constant() Const {
 	previous := rune(0)
 	v, err := units.Parse(p.run(func(r rune) bool {
 		exponent := previous == 'e' || previous == 'E'
@@ -133,12 +134,12 @@ func (p *parser) constant() Expr {
 	} else if err != nil {
 		p.expected("a number")
 	}
-	return Const{v}
+	return Const{Value: v}
 }
 
 // arities holds the least and most arguments of each function.
 var arities = map[Func][2]int{
-	Sum: {1, maxBytes}, Avg: {1, maxBytes}, Min: {1, maxBytes}, Max: {1, maxBytes},
+	Sum: {1, maxBytes}, Avg: {1, maxBytes}, Median: {1, maxBytes}, Min: {1, maxBytes}, Max: {1, maxBytes},
 	Count: {1, 1}, Distinct: {1, 1}, Rank: {1, 2}, RankUp: {1, 2}, Change: {2, 2}, Abs: {1, 1}, round: {1, 2},
 }
 
@@ -148,7 +149,7 @@ const round Func = "round"
 func (p *parser) call(f Func) Expr {
 	arity, ok := arities[f]
 	if !ok {
-		p.fail(errors.New("unknown function; there are sum, avg, min, max, count, count_distinct, rank, rank_asc, change and abs"))
+		p.fail(errors.New("unknown function; there are sum, avg, median, min, max, count, count_distinct, rank, rank_asc, change and abs"))
 		return nil
 	}
 	args := []Expr{p.sum()}
@@ -163,7 +164,7 @@ func (p *parser) call(f Func) Expr {
 		return args[0]
 	}
 	if cell, ok := args[0].(Ref); ok && (f == Rank || f == RankUp) && len(args) == 1 {
-		cell.Rows = nil
+		cell.Rows, cell.Where = nil, nil
 		args = append(args, cell)
 	}
 	return Call{f, args}
@@ -176,7 +177,7 @@ func (p *parser) reference(table int) Expr {
 	}
 	ref := Ref{Table: table, Column: WholeRow}
 	if p.accept("[") != 0 {
-		ref.Rows = p.rows(table)
+		ref.Rows, ref.Where = p.selection(table)
 	}
 	switch p.accept(".[") {
 	case '.':
@@ -192,38 +193,6 @@ func (p *parser) reference(table int) Expr {
 		ref.Rows = []int{0}
 	}
 	return ref
-}
-
-// rows reads "0]", "0,2]", "0:3]" or "*]". It returns nil for all rows.
-func (p *parser) rows(table int) (rows []int) {
-	if p.accept("]") != 0 {
-		return nil
-	}
-	defer p.require("]")
-	if p.accept("*") != 0 {
-		return nil
-	}
-	count := p.data.Rows(table)
-	missing := fmt.Sprintf("row %%d in r%d, which has %d, counted from 0", table+1, count)
-	for more := true; more; more = p.accept(",") != 0 {
-		first, ranged := 0, p.accept(":") != 0
-		if !ranged {
-			first = p.index(0, count-1, missing)
-			ranged = p.accept(":") != 0
-		}
-		end := first + 1
-		if ranged {
-			if end = count; p.at < len(p.text) && p.text[p.at] != ']' {
-				end = p.index(first+1, count, missing)
-			}
-		}
-		for row := first; row < end && p.err == nil; row++ {
-			rows = append(rows, row)
-		}
-		slices.Sort(rows)
-		rows = slices.Compact(rows)
-	}
-	return rows
 }
 
 func (p *parser) index(least, most int, missing string) int {
