@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -16,13 +16,13 @@ import (
 func (t *Turn) analyze(e *entry, sql string, query sqlguard.Query, m meanings) {
 	a := analysis{t, m.about(e), query, query.Outputs(), query.Filters()}
 	e.judged.SQL, e.judged.Tables = t.marks.String(sql), query.Tables()
-	e.judged.Filters = a.judgedFilters(a.filters)
+	e.filters, e.judged.Filters = a.filters, a.judgedFilters(a.filters)
 	e.judged.Limit, _ = query.Limit()
 	if inner := query.InnerLimits(); len(inner) == 1 && slices.ContainsFunc(a.outputs, func(o sqlguard.Output) bool { return o.Partial }) {
 		e.judged.InnerLimit = inner[0]
 	}
 	if order := query.Order(); len(order) > 0 && order[0].Output >= 0 && order[0].Output < len(e.Columns) && query.Offset() == 0 {
-		e.judged.Order = &judge.Order{Column: order[0].Output, Descending: order[0].Descending}
+		e.judged.Order = &evidence.Order{Column: order[0].Output, Descending: order[0].Descending}
 	}
 	if len(a.outputs) != len(e.Columns) {
 		a.untraced(e)
@@ -63,19 +63,22 @@ func (a analysis) untraced(e *entry) {
 	}
 }
 
-func (a analysis) origin(output sqlguard.Output) judge.Origin {
-	var o judge.Origin
+func (a analysis) origin(output sqlguard.Output) evidence.Origin {
+	var o evidence.Origin
 	for _, source := range output.Sources {
-		o.Terms = appendNew(o.Terms, cmp.Or(source.Column, source.Table))
+		if source.Column != "" {
+			o.Terms = appendNew(o.Terms, source.Column)
+		}
 		o.Terms = appendNew(o.Terms, a.meanings.of(source).synonyms...)
 	}
 	return a.traced(o, output)
 }
 
 // traced sets the parts of an origin that may differ by row.
-func (a analysis) traced(o judge.Origin, output sqlguard.Output) judge.Origin {
-	o.Aggregate, o.GroupKey, o.Partial = output.Aggregate, output.GroupKey, output.Partial
-	o.Constants, o.Filters = output.Constants, a.judgedFilters(output.Filters)
+func (a analysis) traced(o evidence.Origin, output sqlguard.Output) evidence.Origin {
+	o.GroupKey, o.Partial = output.GroupKey, output.Partial
+	filters := calculated(&o, output)
+	o.Constants, o.Filters = output.Constants, a.judgedFilters(filters)
 	var err error
 	if o.Unit, _, err = a.unit(output); err != nil {
 		o.UnitConflict = err.Error()
@@ -97,12 +100,12 @@ func (a analysis) traced(o judge.Origin, output sqlguard.Output) judge.Origin {
 // statement alone: its branch of a UNION, and whether a cell merely repeats a constant.
 func (a analysis) traceRows(e *entry) {
 	mayDiffer := func(o sqlguard.Output) bool { return o.Origin != sqlguard.FromData || len(o.Constants) > 0 }
-	mixesUnits := func(o judge.Origin) bool { return o.UnitConflict != "" }
+	mixesUnits := func(o evidence.Origin) bool { return o.UnitConflict != "" }
 	if !slices.ContainsFunc(a.outputs, mayDiffer) && !slices.ContainsFunc(e.judged.Origins, mixesUnits) {
 		return
 	}
-	known := make([]atomic.Pointer[[]judge.Origin], len(e.read.rows))
-	e.judged.OriginsOf = func(row int) []judge.Origin {
+	known := make([]atomic.Pointer[[]evidence.Origin], len(e.read.rows))
+	e.judged.OriginsOf = func(row int) []evidence.Origin {
 		if origins := known[row].Load(); origins != nil {
 			return *origins
 		}
@@ -151,13 +154,15 @@ func (a analysis) role(output sqlguard.Output) units.Role {
 	return units.NoRole
 }
 
-func (a analysis) judgedFilters(filters []sqlguard.Filter) []judge.Filter {
-	var judged []judge.Filter
+func (a analysis) judgedFilters(filters []sqlguard.Filter) []evidence.Filter {
+	var judged []evidence.Filter
 	for _, f := range filters {
 		unit, _ := f.Unit(func(s sqlguard.Source) units.Unit { return a.meanings.of(s).unit })
-		judged = append(judged, judge.Filter{
+		days, _ := a.turn.periodOf(f)
+		judged = append(judged, evidence.Filter{
 			Column: cmp.Or(f.Source.Column, f.Name), Aggregate: f.Aggregate, Unit: unit,
-			Partial: !f.Whole, Function: f.Function, Computed: f.Computed, Op: f.Op, Values: redactCells(a.turn.marks, f.Values),
+			Partial: !f.Whole, Op: f.Op, Values: redactCells(a.turn.marks, f.Values),
+			Days: days, UnclearDays: a.turn.hasUnclearPeriod(f),
 		})
 	}
 	return judged

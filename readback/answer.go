@@ -101,6 +101,9 @@ func (a Answer) Findings() []Finding {
 	return a.findings(a.view())
 }
 
+// Checked reports whether anything in the answer was held against evidence. If not, do not show it as verified.
+func (a Answer) Checked() bool { return a.shown.Checked() }
+
 // Assumptions lists what the answer takes for granted.
 func (a Answer) Assumptions() []string { return a.shown.Assumptions() }
 

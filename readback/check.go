@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/readbackgo/readback-go/claims"
-	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/citation"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 )
 
 const maxDraftBytes = 1 << 20
@@ -18,7 +20,8 @@ type Claim = claims.Claim
 
 // A Draft is an answer that has not been checked.
 type Draft struct {
-	// Text is plain prose or Markdown, of at most 1 MiB.
+	// Text is plain prose or Markdown, of at most 1 MiB. It may cite a formula after a figure, as in
+	// 74%{=r1[0].won / r1[0].deals}, and mark a proposal with {?}. No rendering shows the braces.
 	Text string
 	// Claims are optional: the gate infers one for each number that has none.
 	// A stated claim that fails is not rescued by inference.
@@ -49,9 +52,7 @@ type checker struct {
 	entries []*entry
 	judge   *judge.Judge
 	rereads map[int]reread
-	// holds serves the judge during one call, under that call's context.
-	holds func(name string) bool
-	means func(name string, result int, f judge.Filter) bool
+	prober  *prober
 }
 
 type reread struct {
@@ -83,14 +84,15 @@ func (k *checker) report(ctx context.Context, draft Draft) Report {
 		c.problem = "it is longer than 1 MiB"
 		return Report{c}
 	}
-	c.text = k.turn.redactDraft(draft.Text)
-	k.holds = func(name string) bool { return k.turn.holds(ctx, k.entries, name) }
-	k.means = func(name string, result int, f judge.Filter) bool {
-		return k.turn.means(ctx, k.entries[result], name, f)
+	c.draft.Text, c.citations = citation.Cut(draft.Text)
+	c.text, k.prober.ctx = k.turn.redactDraft(c.draft.Text), ctx
+	answer := judge.Answer{Markdown: c.text.text, Citations: slices.Clone(c.citations), Claims: k.turn.claimsFor(draft)}
+	for i, cited := range answer.Citations {
+		answer.Citations[i].At, answer.Citations[i].Formula = c.text.shifted(cited.At), k.turn.marks.String(cited.Formula)
 	}
 
 	var err error
-	if c.findings, err = k.judge.Check(ctx, c.text.text, k.turn.claimsFor(draft)); err != nil {
+	if c.findings, err = k.judge.Check(ctx, answer); err != nil {
 		c.findings, c.problem = nil, err.Error()
 	}
 	c.rejectForgedMarks()
@@ -109,21 +111,16 @@ func (k *checker) catchUp() {
 	if k.judge != nil && len(entries) == len(k.entries) {
 		return
 	}
-	k.entries = entries
-	evidence := judge.Evidence{
-		Question: k.turn.question,
-		Locale:   k.turn.policy.locale,
-		Strict:   k.turn.policy.Strict,
-		Allowed:  k.turn.allows,
-		Aliases:  k.turn.aliases,
-		Holds:    func(name string) bool { return k.holds(name) },
-		Means:    func(name string, result int, f judge.Filter) bool { return k.means(name, result, f) },
-		Reread:   k.reread,
+	t := k.turn
+	k.entries, k.prober = entries, &prober{turn: t, entries: entries}
+	turn := judge.Turn{
+		Setting:  evidence.Setting{Locale: t.policy.locale, Calendar: t.calendar, Aliases: t.aliases, Warehouse: k.prober},
+		Question: t.question, Strict: t.policy.Strict, Allowed: t.allows, Reread: k.reread,
 	}
 	for _, e := range entries {
-		evidence.Results = append(evidence.Results, e.judged)
+		turn.Results = append(turn.Results, e.judged)
 	}
-	k.judge = judge.New(evidence)
+	k.judge = judge.New(turn)
 }
 
 func (k *checker) reread(ctx context.Context, result int) (*judge.Fresh, error) {

@@ -12,8 +12,8 @@ const (
 	maxFeedbackSuggestions = 3
 )
 
-// Feedback tells a model which numbers failed, why, and which true figures it
-// could write instead. It is empty if the draft passed.
+// Feedback tells a model what failed and why. It offers another figure only
+// where the sentence can mean just one, and else asks for the formula. It is empty if the draft passed.
 func (r Report) Feedback() string {
 	if r.c == nil || r.Passed() {
 		return ""
@@ -22,7 +22,7 @@ func (r Report) Feedback() string {
 		return "Your answer was not shown: " + r.c.problem + "."
 	}
 	var out strings.Builder
-	out.WriteString("Your answer was not shown, because these numbers failed the check:\n")
+	out.WriteString("Your answer was not shown, because these failed the check:\n")
 	var lines []string
 	more := 0
 	for _, f := range r.c.findings {
@@ -38,7 +38,7 @@ func (r Report) Feedback() string {
 	if more > 0 {
 		fmt.Fprintf(&out, "- and %d more\n", more)
 	}
-	out.WriteString("Write the whole answer again. Correct each number, query for it, or leave it out.")
+	out.WriteString("Write the whole answer again. For each: cite its formula, correct it, query for it, or leave it out. Keep what passed as it is.")
 	return out.String()
 }
 
@@ -52,7 +52,7 @@ func feedbackLine(f Finding) string {
 		figures = append(figures, s.Text)
 	}
 	if figures != nil {
-		line += " The data has " + strings.Join(figures, "; ") + "."
+		line += " If that is what you meant, write " + strings.Join(figures, "; ") + "."
 	}
 	return render.OneLine(line) + "\n"
 }

@@ -21,6 +21,7 @@ const (
 	NotFromData    Status = "not_from_data"   // made up by the statement or the claim
 	Incomplete     Status = "incomplete"      // a total or count over rows that were cut
 	Unsound        Status = "unsound"         // its statement computed it wrongly, as by a join that repeats rows
+	Untrue         Status = "untrue"          // the rows contradict a superlative, comparison, trend or denial
 	BadClaim       Status = "bad_claim"       // the stated claim cannot be worked out
 	Stale          Status = "stale"           // true at the first read, and no longer
 	Unavailable    Status = "unavailable"     // the second read failed
@@ -44,8 +45,15 @@ func (s Stamp) weakest(other Stamp) Stamp {
 	return s
 }
 
-// A Finding is the judgement of one number in a draft.
+// A FindingKind tells a statement in words from a number, whose kind is empty.
+type FindingKind string
+
+// StatementKind is a superlative, comparison, trend or denial that was checked. Its Text is the word that makes it.
+const StatementKind FindingKind = "statement"
+
+// A Finding is the judgement of one number in a draft, or of one statement in words.
 type Finding struct {
+	Kind FindingKind `json:"kind,omitempty"`
 	// Text is the number as written.
 	Text string `json:"text"`
 	// Start and End are bytes of the draft as it was given.
@@ -88,6 +96,9 @@ type Receipt struct {
 	// that the draft gave from one that the gate inferred.
 	From   string `json:"from"`
 	Stated bool   `json:"stated"`
+	// Found says how the claim was found: "stated" if it was cited or stated, "words" if the sentence describes it,
+	// "series" if it is that of the rest of a table or list, and "value" if it gives the figure and chance is ruled out.
+	Found string `json:"found,omitempty"`
 	// Value is what the claim comes to, as a plain decimal in Unit.
 	Value string `json:"value"`
 	// Unit is empty when it is not known, and the number's was taken as written.

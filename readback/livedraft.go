@@ -11,8 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/readbackgo/readback-go/internal/judge"
 	"github.com/readbackgo/readback-go/internal/settle"
+	"github.com/readbackgo/readback-go/readback/internal/citation"
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -83,14 +84,16 @@ func (d *liveDraft) Write(chunk []byte) (int, error) {
 	return len(chunk), nil
 }
 
-// passThrough sends the whole characters that have arrived, unchecked.
+// passThrough sends the whole characters that have arrived, unchecked and without their citations.
 func (d *liveDraft) passThrough() {
 	end := d.released
 	for end < len(d.text) && utf8.FullRune(d.text[end:]) {
 		_, size := utf8.DecodeRune(d.text[end:])
 		end += size
 	}
-	d.out.sendText(string(d.text[d.released:end]), nil)
+	end = d.released + citation.Settled(string(d.text[d.released:end]))
+	text, _ := citation.Cut(string(d.text[d.released:end]))
+	d.out.sendText(text, nil)
 	d.released = end
 }
 
@@ -105,13 +108,13 @@ func (d *liveDraft) release(end int, whole bool) Report {
 	}
 	ends := make([]int, len(d.places))
 	for i, at := range d.places {
-		ends[i] = c.text.shifted(at)
+		ends[i] = c.text.shifted(c.citations.InText(at))
 	}
 	v := c.safeView(slices.Clone(ends))
 	if c.turn.policy.Mode == Withhold {
 		v = v.without(c.findings)
 	}
-	from, limit := c.text.shifted(d.released), len(v.text)
+	from, limit := c.text.shifted(c.citations.InText(d.released)), len(v.text)
 	for i, f := range c.findings {
 		if f.End > from && c.mustWait(f, whole) {
 			limit = min(limit, v.spans[i].start)

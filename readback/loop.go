@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 	"github.com/readbackgo/readback-go/readback/internal/render"
 )
 

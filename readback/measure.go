@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/judge"
 	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -102,7 +102,7 @@ func (t *Turn) describeMeasure(e *entry, b *boundMeasure) {
 	e.judged.Assumed, e.judged.OriginsOf = b.Assumed, nil
 	e.judged.Quotable = strings.Join(append([]string{b.Definition}, e.Assumptions...), "\n")
 	for _, f := range b.Filters {
-		e.judged.Filters = append(e.judged.Filters, judge.Filter{Column: f.Column, Op: f.Op, Values: redactCells(t.marks, f.Values), Unit: f.Unit})
+		e.judged.Filters = append(e.judged.Filters, evidence.Filter{Column: f.Column, Op: f.Op, Values: redactCells(t.marks, f.Values), Unit: f.Unit})
 	}
 	for i, name := range e.read.columns {
 		// The host's SQL is trusted, constants and all.

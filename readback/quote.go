@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/judge"
 	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -48,7 +48,7 @@ func (t *Turn) published(w *semantic.Warehouse, recipe Recipe) (*entry, error) {
 	e.setTitle(strings.TrimSuffix(figure.Label+", "+figure.Period, ", ") + ", published in " + figure.Source)
 	e.setUnit(0, figure.Unit)
 	e.judged.Columns[0].Role = units.Measure
-	*e.origin(0) = judge.Origin{Terms: append([]string{figure.Label}, figure.Synonyms...), Step: figure.Step}
+	*e.origin(0) = evidence.Origin{Terms: append([]string{figure.Label}, figure.Synonyms...), Step: figure.Step}
 	e.Warnings = []string{"It was published rounded to " + figure.Step.String() + ": nothing finer is known."}
 	return e, nil
 }

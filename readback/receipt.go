@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 )
 
 // describe makes the public findings, placed as in v. Receipts and digests are
@@ -34,7 +34,10 @@ func (c *checked) findingsIn(from, to int) []judge.Finding {
 
 func (c *checked) finding(f judge.Finding) Finding {
 	out := Finding{Text: c.text.text[f.Start:f.End], Status: Status(f.Status), Rule: f.Rule, Reason: f.Reason}
-	out.Start, out.End = c.text.original(f.Start, f.End)
+	out.Start, out.End = c.citations.InDraft(c.text.original(f.Start, f.End))
+	if f.InWords {
+		out.Kind = StatementKind
+	}
 	for _, s := range f.Instead {
 		out.Instead = append(out.Instead, Suggestion{Text: s.Text, About: s.About, From: s.From})
 	}
@@ -45,7 +48,7 @@ func (c *checked) finding(f judge.Finding) Finding {
 }
 
 func (c *checked) receipt(f judge.Finding) *Receipt {
-	r := &Receipt{From: f.From, Stated: f.Stated, Value: f.Value.String(), Unit: unitName(f.Unit), Sources: []Source{}}
+	r := &Receipt{From: f.From, Stated: f.Method == judge.ByClaim, Found: string(f.Method), Value: f.Value.String(), Unit: unitName(f.Unit), Sources: []Source{}}
 	for _, cited := range f.Cells {
 		e := c.entries[cited.Result]
 		r.Cells = append(r.Cells, CitedCell{e.ID, cited.Row, cited.Column, e.Columns[cited.Column].Name, cited.Cell.String()})
@@ -54,7 +57,7 @@ func (c *checked) receipt(f judge.Finding) *Receipt {
 		r.Sources = append(r.Sources, c.source(i, f.Cells))
 		r.Assumptions = appendNew(r.Assumptions, c.entries[i].Assumptions...)
 	}
-	r.Assumptions = appendNew(r.Assumptions, assumedConstants(f)...)
+	r.Assumptions = appendNew(r.Assumptions, f.Assumptions...)
 	return r
 }
 
@@ -91,19 +94,11 @@ func (e *entry) source() Source {
 	}
 }
 
-func assumedConstants(f judge.Finding) []string {
-	var list []string
-	for _, constant := range f.Assumptions {
-		list = append(list, "The factor or amount "+constant.String()+" comes from the question, not from the data.")
-	}
-	return list
-}
-
 // forReader removes what a failing finding says about its number.
 func forReader(findings []Finding) []Finding {
 	for i, f := range findings {
 		if !f.OK() {
-			findings[i] = Finding{Start: f.Start, End: f.End, Shown: f.Shown, Status: f.Status}
+			findings[i] = Finding{Kind: f.Kind, Start: f.Start, End: f.End, Shown: f.Shown, Status: f.Status}
 		}
 	}
 	return findings

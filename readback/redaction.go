@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 	"github.com/readbackgo/readback-go/readback/internal/render"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/units"

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/citation"
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 )
 
 // jsonVersion is the "version" of every JSON form. Keys may be added under it, never changed.
@@ -17,10 +18,12 @@ type Report struct{ c *checked }
 
 // checked is all that a check found. It does not change.
 type checked struct {
-	turn    *Turn
-	draft   Draft
-	text    redacted
-	entries []*entry
+	turn *Turn
+	// draft is without its citations.
+	draft     Draft
+	citations citation.List
+	text      redacted
+	entries   []*entry
 	// findings have spans in the redacted text.
 	findings []judge.Finding
 	// readAgain has the time of each result's second read, by index.
@@ -41,6 +44,12 @@ func (r Report) Problem() string {
 		return ""
 	}
 	return r.c.problem
+}
+
+// Checked reports whether anything in the draft was held against evidence. A text with no figure and no
+// statement that could be checked passes, and should not be shown as verified.
+func (r Report) Checked() bool {
+	return r.c != nil && slices.ContainsFunc(r.c.findings, func(f judge.Finding) bool { return f.Status != judge.Exempt })
 }
 
 func fails(f judge.Finding) bool { return !f.Status.Passes() }
@@ -91,7 +100,7 @@ func (r Report) Assumptions() []string {
 	}
 	for _, f := range r.c.findings {
 		if !fails(f) {
-			list = appendNew(list, assumedConstants(f)...)
+			list = appendNew(list, f.Assumptions...)
 		}
 	}
 	return list

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/readbackgo/readback-go/claims"
-	"github.com/readbackgo/readback-go/internal/judge"
 	"github.com/readbackgo/readback-go/readback/internal/digest"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
@@ -55,7 +55,7 @@ func (r Result) Rows() [][]units.Cell {
 type entry struct {
 	Result
 	// judged has the redacted rows, and read the rows as they came.
-	judged judge.Result
+	judged evidence.Result
 	read   reading
 	recipe Recipe
 	// outputs say where the columns come from, if a statement was traced.
@@ -68,8 +68,10 @@ type entry struct {
 	keys   map[int]identifierKey
 	// approval is zero if the gate had no hook.
 	approval ruling
-	digest   func() string
-	marks    *redact.Session
+	// filters are the statement's, with their values as they ran.
+	filters []sqlguard.Filter
+	digest  func() string
+	marks   *redact.Session
 	// again reads the rows once more, for a turn. It is nil if they cannot be.
 	again func(context.Context, *Turn) (reading, error)
 	// engine is what the engine said beside the rows, for a saved turn.
@@ -137,9 +139,9 @@ func (e *entry) setUnit(column int, unit units.Unit) {
 	e.Columns[column].Unit, e.judged.Columns[column].Unit = unit, unit
 }
 
-func (e *entry) origin(column int) *judge.Origin {
+func (e *entry) origin(column int) *evidence.Origin {
 	if e.judged.Origins == nil {
-		e.judged.Origins = make([]judge.Origin, len(e.Columns))
+		e.judged.Origins = make([]evidence.Origin, len(e.Columns))
 	}
 	return &e.judged.Origins[column]
 }

@@ -59,7 +59,7 @@ func TestToolOutputs(t *testing.T) {
 		{"describe", `{"name": "churn"}`, `"error"`},
 		{"published", `{}`, `{"names":[]}`},
 		{"readback", `{"draft": "` + wrong + `"}`, `"verdict":"reject"`},
-		{"readback", `{"draft": "` + honest + `"}`, `{"verdict":"pass"}`},
+		{"readback", `{"draft": "` + honest + `"}`, `{"text":"` + honest + `","verdict":"pass"}`},
 	} {
 		if got := call(t, turn, c.tool, c.arguments); !strings.Contains(got, c.want) {
 			t.Errorf("%s %s\n got %s\nwant %s", c.tool, c.arguments, got, c.want)

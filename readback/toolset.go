@@ -250,9 +250,9 @@ func (t *Turn) readbackTool() Tool {
 	}
 	claim := object(properties{"text": text("The number as you write it: $2.05M"), "from": text("r1[0].won, or arithmetic: sum(r1.won)")}, "text", "from")
 	tool := Tool{
-		Name: "readback", Description: "State where the numbers of your answer come from, or try a draft before you give it.", ReadOnly: true,
-		Schema:       object(properties{"claims": listOf(claim, "Replaces those stated before."), "draft": text("The answer to try.")}).json(),
-		OutputSchema: outputSchema(properties{"verdict": text("pass, reject, or noted if there was no draft"), "feedback": text("")}),
+		Name: "readback", Description: "Check a draft, with its citations, before you give it. One that passes comes back as the text to show.", ReadOnly: true,
+		Schema:       object(properties{"claims": listOf(claim, "Replaces those stated before."), "draft": text("The answer, citing each worked-out figure: 74%{=r1[0].won / r1[0].deals}")}).json(),
+		OutputSchema: outputSchema(properties{"verdict": text("pass, reject, or noted if there was no draft"), "feedback": text(""), "text": text("What to show, without citations")}),
 	}
 	return t.tool(tool, typed(func(ctx context.Context, a args) (any, error) {
 		if len(a.Claims) > maxStatedClaims {
@@ -268,7 +268,7 @@ func (t *Turn) readbackTool() Tool {
 		}
 		report := t.newChecker().check(ctx, Draft{Text: a.Draft})
 		if report.Passed() {
-			return map[string]string{"verdict": "pass"}, nil
+			return map[string]string{"verdict": "pass", "text": report.redactedView().source()}, nil
 		}
 		return map[string]string{"verdict": "reject", "feedback": report.Feedback()}, nil
 	}))

@@ -13,6 +13,7 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/conversation"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
+	"github.com/readbackgo/readback-go/units"
 )
 
 const maxQuestionBytes = 1 << 20
@@ -82,10 +83,10 @@ type turnState struct {
 	calls   int
 	// rulings only grows, as entries does.
 	rulings []ruling
-	// held remembers which names are values in the data.
-	held map[sought]bool
 	// identifiers remembers which columns hold some.
 	identifiers map[sampled]bool
+	// probed remembers what the warehouse said of names and times.
+	probed map[string][][]units.Cell
 }
 
 var errNoTurn = fmt.Errorf("%w: the turn did not come from Gate.Begin", ErrConfig)

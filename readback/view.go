@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/readbackgo/readback-go/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 	"github.com/readbackgo/readback-go/readback/internal/render"
 )
 

@@ -41,7 +41,7 @@ func TestCheckShowsReceiptsAndReasons(t *testing.T) {
 	}
 	checkDeals(t, "", "West closed $2.5M across 2 deals.").expect(t, exitRejected, "[$2.5M ✗]", "$2.05M", "REJECT  1 of 2 figures failed")
 	checkDeals(t, "", "West closed $2.05M.").expect(t, exitPassed, "taken as written")
-	checkDeals(t, "", "West did well.").expect(t, exitPassed, "no figure to check")
+	checkDeals(t, "", "West did well.").expect(t, exitPassed, "nothing to check")
 	checkDeals(t, strings.Repeat("word ", 1<<18)).expect(t, exitRejected, "could not be checked", "1 MiB")
 }
 

@@ -181,11 +181,11 @@ func (v reportView) verdict(findings []readback.Finding) string {
 		}
 		return v.Paint(terminal.Red, "REJECT") + "  " + why
 	}
-	summary := figures(agree) + " traced to the data"
-	if agree == 0 {
-		summary = "no figure to check"
+	summary := fmt.Sprintf("%s: %s traced to the data", v.report.Stamp(), figures(agree))
+	if !v.report.Checked() {
+		summary = "nothing to check"
 	}
-	line := fmt.Sprintf("%s  %s: %s", v.Paint(terminal.Green, "PASS"), v.report.Stamp(), summary)
+	line := v.Paint(terminal.Green, "PASS") + "  " + summary
 	for _, assumption := range v.report.Assumptions() {
 		line += "\n      " + v.Paint(terminal.Yellow, "assumes: "+oneLine(assumption))
 	}

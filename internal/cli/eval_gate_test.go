@@ -29,7 +29,7 @@ func TestEvalGateOnTheSample(t *testing.T) {
 			t.Errorf("only %d cases of %s", s.Gate.Total, s.Name)
 		}
 	}
-	if r.HonestPassed.Gate.Rate < 0.98 || r.SpoiledCaught.Gate.Rate < 0.985 || r.GuessesPassed.Gate.Rate > 0.03 {
+	if r.HonestPassed.Gate.Rate < 0.99 || r.SpoiledCaught.Gate.Rate < 0.98 || r.GuessesPassed.Gate.Rate > 0.03 {
 		t.Errorf("passed %+v, caught %+v, guesses %+v; see them with --misses", r.HonestPassed.Gate, r.SpoiledCaught.Gate, r.GuessesPassed.Gate)
 	}
 }

@@ -33,9 +33,9 @@ func (s *Scanner) Scan(places []int, text []byte) []int {
 			ends, sure = s.endLine(text)
 		case ' ':
 			ends, sure = s.endWord(text)
-		case '[', '(', '<':
+		case '[', '(', '<', '{':
 			s.open++
-		case ']', ')', '>':
+		case ']', ')', '>', '}':
 			s.open = max(s.open-1, 0)
 		case '`':
 			s.inCode = !s.inCode

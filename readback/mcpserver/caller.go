@@ -19,7 +19,7 @@ const cacheLife = 5 * time.Minute
 
 const instructions = `
 
-Here each result has a handle. Before you show an answer, give readback the draft, the user's question, and the handles of the results, look-ups and definitions behind it. Copy handles exactly. Show the answer only if the verdict is "pass", with the assumptions listed. In a claim, r1 is the first result whose handle you give, r2 the second, and so on.`
+Here each result has a handle. Before you show an answer, give readback the draft, the user's question, and the handles of the results, look-ups and definitions behind it. Copy handles exactly. If the verdict is "pass", show the text that comes back, which has no citations, with the assumptions listed. In a citation, r1 is the first result whose handle you give, r2 the second, and so on.`
 
 // A caller is the server as one viewer sees it, for one stream or one HTTP request.
 type caller struct {

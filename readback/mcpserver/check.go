@@ -22,7 +22,7 @@ const maxHandles = 32
 // author stands for any client's model. A client's name for itself could hold anything.
 const author = "mcp"
 
-const checkDescription = "Check every number in a draft answer against the data. Call it before you show any answer that has a figure, and show the answer only if it passes."
+const checkDescription = "Check every number in a draft answer against the data. Call it before you show any answer that has a figure, and show only the text that it returns when it passes."
 
 const (
 	pass   = "pass"

@@ -1,0 +1,47 @@
+package evidence
+
+import "slices"
+
+// Rows are positions in a table, in rising order.
+type Rows []int
+
+// Where returns the rows that pass a test.
+func (r Rows) Where(test func(row int) bool) Rows {
+	kept := Rows{}
+	for _, row := range r {
+		if test(row) {
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}
+
+// Has reports whether row is one of r.
+func (r Rows) Has(row int) bool {
+	_, found := slices.BinarySearch(r, row)
+	return found
+}
+
+// Intersect returns the rows that are in both.
+func (r Rows) Intersect(s Rows) Rows {
+	if len(s) < len(r) {
+		r, s = s, r
+	}
+	return r.Where(s.Has)
+}
+
+// Without returns the rows of r that are not in s.
+func (r Rows) Without(s Rows) Rows { return r.Where(func(row int) bool { return !s.Has(row) }) }
+
+// Union returns the rows that are in either.
+func (r Rows) Union(s Rows) Rows { return Sorted(slices.Concat(r, s)) }
+
+// Within reports whether every row of r is in s.
+func (r Rows) Within(s Rows) bool {
+	return len(r) <= len(s) && !slices.ContainsFunc(r, func(row int) bool { return !s.Has(row) })
+}
+
+// Sorted returns positions as Rows.
+func Sorted(positions []int) Rows {
+	return slices.Compact(slices.Sorted(slices.Values(positions)))
+}

@@ -1,0 +1,393 @@
+package evidence
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/readbackgo/readback-go/internal/period"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/units"
+)
+
+func dated(p period.Period) bool { return p != period.Period{} }
+
+// A dating gives each row a period, from one column or from a year's and a month's together.
+type dating struct {
+	periods []period.Period
+	// attribute marks a first or last date, which says nothing of when the row's amounts arose.
+	attribute bool
+}
+
+// readPeriods reports whether the column holds times. A plain number is one only under a name that says so.
+func (c *Column) readPeriods() bool {
+	t := c.Table
+	cells := make([]units.Cell, len(t.Rows))
+	for row := range cells {
+		cells[row] = t.Cell(row, c.Index)
+	}
+	name := strings.ToLower(c.Name)
+	if c.periods = partsOfYear(cells, c.monthsEach(name)); c.periods != nil {
+		return true
+	}
+	isYear := func(cell units.Cell) bool { return len(cell.String()) == len("2024") }
+	mayBeYears := c.GroupKey || t.Result.Columns[c.Index].Role == units.Period || c.Classes.Has(language.TimeNoun) && !words.IsPlural(name)
+	mayBeYears = mayBeYears || strings.Contains(name, "year") || !slices.ContainsFunc(cells, isNumber) && (c.Index == 0 || t.SQL != "")
+	if mayBeYears || !slices.ContainsFunc(cells, isNumber) && len(t.Body) > 0 && !isYear(cells[t.Body[0]]) {
+		c.periods = t.Index.Calendar.Column(cells)
+	}
+	return c.periods != nil
+}
+
+func isNumber(cell units.Cell) bool { return cell.Kind() == units.Number }
+
+// partNames end the name of a column that numbers the parts of a year, by how many months each has.
+var partNames = map[int][]string{
+	1: {"month", "month_num", "month_number", "mon", "mo", "monat", "mois", "mes"},
+	3: {"quarter", "qtr", "quartal", "trimestre", "q_num"},
+}
+
+// monthsEach returns how many months each part of a year has, if the column may number such parts. A statement may shorten the name to q or m.
+func (c *Column) monthsEach(name string) int {
+	for _, months := range []int{3, 1} {
+		if slices.ContainsFunc(partNames[months], func(part string) bool {
+			return strings.HasSuffix(name, part) || c.GroupKey && strings.HasPrefix(part, name)
+		}) {
+			return months
+		}
+	}
+	if c.GroupKey && c.Statistic == "" && len(c.Sources) == 1 && strings.EqualFold(c.Sources[0].Column, "month") {
+		return 1
+	}
+	return 0
+}
+
+func partsOfYear(cells []units.Cell, months int) []period.Period {
+	periods := make([]period.Period, len(cells))
+	for i, cell := range cells {
+		n, err := strconv.Atoi(strings.TrimSuffix(cell.String(), ".0"))
+		if err != nil || n < 1 || months == 0 || n*months > 12 {
+			return nil
+		}
+		periods[i] = period.Months(0, (n-1)*months+1, n*months)
+	}
+	return periods
+}
+
+func (t *Table) dateRows() {
+	for _, c := range t.Columns {
+		if c.Kind != Time || len(t.Body) == 0 {
+			continue
+		}
+		if !slices.ContainsFunc(t.dates, func(d dating) bool { return join(d.periods, c.periods, t.Body[0]) }) {
+			t.dates = append(t.dates, dating{slices.Clone(c.periods), c.Statistic == Min || c.Statistic == Max})
+		}
+	}
+	// A title that goes on after its year, as "2016 Olympics, final" does, names an event and dates nothing.
+	list := words.Split(t.Title)
+	if found := t.Index.Calendar.Find(list); len(found) == 1 && len(found[0].Readings) > 0 {
+		if m := found[0]; !m.Bare || m.Last == len(list)-1 && m.First > 0 {
+			t.title = m.Readings[0]
+		}
+	}
+}
+
+// join merges b into a, if one of them holds years and the other parts of a year.
+func join(a, b []period.Period, sample int) bool {
+	years, parts := a, b
+	if !years[sample].WholeYears() {
+		years, parts = b, a
+	}
+	if !years[sample].WholeYears() || parts[sample].HasYear() || !dated(parts[sample]) {
+		return false
+	}
+	for row := range a {
+		if dated(parts[row]) {
+			a[row] = parts[row].In(years[row].From.Year)
+		} else {
+			a[row] = years[row]
+		}
+	}
+	return true
+}
+
+// Period returns a row's own period, if it has one.
+func (t *Table) Period(row int) (period.Period, bool) {
+	if len(t.dates) == 0 {
+		return period.Period{}, false
+	}
+	return t.dates[0].periods[row], dated(t.dates[0].periods[row])
+}
+
+// InTimeOrder returns the dated rows, earliest first.
+func (t *Table) InTimeOrder(rows Rows) []int {
+	if len(t.dates) == 0 {
+		return nil
+	}
+	periods := t.dates[0].periods
+	ordered := rows.Where(func(row int) bool { return dated(periods[row]) })
+	slices.SortStableFunc(ordered, func(a, b int) int { return periods[a].Compare(periods[b]) })
+	return ordered
+}
+
+func (t *Table) locateTime(n *Name) Place {
+	tests := []func(asked, row period.Period) bool{
+		period.Period.Same,
+		func(asked, row period.Period) bool {
+			return asked.Contains(row) || !row.HasYear() && asked.WholeYears()
+		},
+		// A season is named by either of its years, and a running figure is as of any of its days.
+		func(asked, row period.Period) bool {
+			return asked.Overlaps(row) && (n.AsOf || row.From.Year != row.To.Year)
+		},
+	}
+	for _, test := range tests {
+		for _, asked := range n.Periods {
+			rows := t.Body.Where(func(row int) bool {
+				return slices.ContainsFunc(t.dates, func(d dating) bool { return dated(d.periods[row]) && test(asked, d.periods[row]) })
+			})
+			if len(rows) > 0 {
+				return Place{InRows, rows}
+			}
+		}
+	}
+	if slices.ContainsFunc(t.dates, func(d dating) bool { return !d.attribute }) && !t.namesTime(n) {
+		return Place{Standing: Absent}
+	}
+	return Place{}
+}
+
+// namesTime reports whether a time is that of the whole table or of a column, and so of no row.
+func (t *Table) namesTime(n *Name) bool {
+	spans := append(spansOf(t.conditions), t.title)
+	for _, c := range t.Measures {
+		spans = append(append(spans, c.named), spansOf(c.conditions)...)
+	}
+	for _, m := range t.Index.Calendar.Find(words.Split(t.Title)) {
+		spans = append(spans, m.Readings...)
+	}
+	return slices.ContainsFunc(spans, func(span period.Period) bool { return dated(span) && slices.ContainsFunc(n.Periods, span.Same) })
+}
+
+// spansOf returns the days that some conditions admit, for each column that they compare.
+// A year's column and a month's give one span.
+func spansOf(conditions []condition) (spans []period.Period) {
+	var columns []string
+	for _, c := range conditions {
+		if !dated(c.Days) {
+			continue
+		}
+		i := slices.IndexFunc(spans, func(p period.Period) bool { return refines(p, c.Days) })
+		if same := slices.Index(columns, c.Column); same >= 0 {
+			i = same
+		}
+		switch {
+		case i < 0:
+			spans, columns = append(spans, c.Days), append(columns, c.Column)
+		case refines(spans[i], c.Days) && spans[i].From.Year != spans[i].To.Year:
+		case spans[i].Overlaps(c.Days):
+			spans[i] = spans[i].Meet(c.Days)
+		default:
+			spans[i] = spans[i].Hull(c.Days)
+		}
+	}
+	return spans
+}
+
+// Span returns the period that c alone is about, if its filters or its name give one.
+func (c *Column) Span() (period.Period, bool) {
+	if spans := spansOf(c.conditions); len(spans) > 0 {
+		return spans[0], true
+	}
+	return c.named, dated(c.named)
+}
+
+// isNamedFor reports whether c's name gives a period, or its year where nothing else could narrow it.
+func (c *Column) isNamedFor(p period.Period) bool {
+	return dated(c.named) && (c.named.Same(p) || c.Table.SQL == "" && p.HasYear() && c.named.Contains(p) && !c.Adds())
+}
+
+func (c *Column) timeStanding(n *Name) Standing {
+	span, ok := c.Span()
+	switch {
+	case !ok:
+		return Unrestricted
+	case slices.ContainsFunc(n.Periods, func(p period.Period) bool { return p.Same(span) || c.isNamedFor(p) }):
+		return Only
+	case slices.ContainsFunc(n.Periods, span.Overlaps):
+		return Among
+	}
+	return Absent
+}
+
+// Covers reports whether the rows behind a column, or with nil behind any, are those of a time.
+// A filter need not end where the time does, if the data ends first.
+func (t *Table) Covers(c *Column, n *Name) bool {
+	conditions := t.conditions
+	if c != nil {
+		conditions = slices.Concat(conditions, c.conditions)
+	}
+	unclear := func(f Filter) bool { return f.UnclearDays || f.Partial && dated(f.Days) && !t.isOfAColumn(f) }
+	if slices.ContainsFunc(t.Filters, unclear) || c != nil && slices.ContainsFunc(n.Periods, c.isNamedFor) {
+		return true
+	}
+	spans, byRows := spansOf(conditions), t.Place(n).Standing == InRows
+	if dated(t.title) && spans == nil {
+		return slices.ContainsFunc(n.Periods, func(p period.Period) bool {
+			return t.title.Overlaps(p) && (n.AsOf || byRows || p.Contains(t.title) || p.IsDay() || t.title.To.Year > t.title.From.Year)
+		})
+	}
+	if spans == nil && (byRows || n.AsOf) {
+		return true
+	}
+	if spans == nil {
+		spans = []period.Period{period.Always}
+	}
+	for _, span := range spans {
+		// All the time up to March is not as of June.
+		asOf := n.AsOf && (span.From != period.Always.From || span.Overlaps(n.Periods[0]) || span.To == n.Periods[0].Preceding().To)
+		for _, asked := range n.Periods {
+			if t.coincides(span, asked, byRows || c != nil && len(spansOf(c.conditions)) > 0 && !asked.HasYear()) || (asOf || endsAt(span, asked)) && span.Overlaps(asked) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *Table) isOfAColumn(f Filter) bool {
+	return slices.ContainsFunc(t.Columns, func(c *Column) bool {
+		return slices.ContainsFunc(c.Filters, func(own Filter) bool { return own.Days == f.Days })
+	})
+}
+
+// endsAt reports whether span is all the time up to the end of a period, as for a balance.
+func endsAt(span, p period.Period) bool {
+	return span.From == period.Always.From && span.To == p.In(span.To.Year).To
+}
+
+// coincides reports whether a filter's days and a period hold the same data. With byRows the filter may hold more.
+func (t *Table) coincides(span, asked period.Period, byRows bool) bool {
+	if span.Same(asked) || byRows && (span.Contains(asked) || !span.HasYear() && asked.WholeYears()) {
+		return true
+	}
+	extents := t.extents()
+	if extents == nil {
+		if span == period.Always {
+			return true // nothing says when the rows are from
+		}
+		extents = []period.Period{{From: period.Always.From, To: t.Index.Calendar.Today().To}}
+	}
+	return slices.ContainsFunc(extents, func(extent period.Period) bool {
+		if !extent.Overlaps(span) || !extent.Overlaps(asked) {
+			return false
+		}
+		kept := extent.Meet(span.In(extent.To.Year))
+		if !span.HasYear() && extent.From.Year != extent.To.Year {
+			return false
+		}
+		wanted := extent.Meet(asked.In(kept.To.Year))
+		return kept == wanted || byRows && kept.Contains(wanted)
+	})
+}
+
+// extents asks the data for the first and last day of each time column behind t.
+func (t *Table) extents() (extents []period.Period) {
+	for _, r := range t.rangesBy(-1, -1) {
+		ends := []units.Cell{r.Least, r.Greatest}
+		if isNumber(r.Least) && !strings.Contains(strings.ToLower(r.Column), "year") {
+			continue
+		}
+		if periods := t.Index.Calendar.Column(ends); periods != nil && dated(periods[0]) && dated(periods[1]) {
+			extents = append(extents, periods[0].Hull(periods[1]))
+		}
+	}
+	return extents
+}
+
+// Times returns every period that the results name: in cells, titles, filters and columns' names.
+func (x *Index) Times() []period.Period {
+	if x.times != nil {
+		return x.times
+	}
+	seen := map[period.Period]bool{{}: true}
+	x.times = []period.Period{}
+	add := func(periods ...period.Period) {
+		for _, p := range periods {
+			if !seen[p] {
+				seen[p], x.times = true, append(x.times, p)
+			}
+		}
+	}
+	texts := []string{}
+	for _, t := range x.Results {
+		texts = append(append(texts, t.Title, t.Quotable), t.names...)
+		add(spansOf(t.conditions)...)
+		for _, d := range t.dates {
+			add(d.periods...)
+		}
+		for _, c := range t.Columns {
+			add(append(spansOf(c.conditions), c.named)...)
+		}
+		for _, f := range t.Filters {
+			add(f.Days)
+		}
+	}
+	for _, l := range x.numbered {
+		texts = append(texts, l.Text)
+	}
+	for _, text := range texts {
+		for _, m := range x.Calendar.Find(words.Split(text)) {
+			add(m.Readings...)
+		}
+	}
+	return x.times
+}
+
+// Earlier returns the rows that have the same labels as some rows of one period, and are of the period before,
+// of the same period a year before, and of the first period.
+func (t *Table) Earlier(rows Rows) (list []Rows) {
+	own, ok := t.Period(rows[0])
+	if !ok || slices.ContainsFunc(rows, func(row int) bool { p, _ := t.Period(row); return p != own }) {
+		return nil
+	}
+	sameLabels := func(a, b int) bool {
+		return !slices.ContainsFunc(t.Columns, func(c *Column) bool {
+			return c.Kind == Text && c.Statistic == "" && !t.Cell(a, c.Index).Equal(t.Cell(b, c.Index))
+		})
+	}
+	peers := t.Body.Where(func(row int) bool { return slices.ContainsFunc(rows, func(r int) bool { return sameLabels(row, r) }) })
+	if len(peers) == len(rows) {
+		peers = t.Body // the labels only describe the periods
+	}
+	before := t.InTimeOrder(peers.Where(func(row int) bool { p, _ := t.Period(row); return p.Compare(own) < 0 }))
+	if len(before) == 0 {
+		return nil
+	}
+	previous, _ := t.Period(before[len(before)-1])
+	first, _ := t.Period(before[0])
+	lastYear := own
+	lastYear.From.Year--
+	lastYear.To.Year--
+	for _, p := range []period.Period{previous, lastYear, first} {
+		if found := peers.Where(func(row int) bool { q, _ := t.Period(row); return q == p }); len(found) > 0 {
+			list = append(list, found)
+		}
+	}
+	return list
+}
+
+// Periods returns how many periods some rows are of, if each is as long as a unit of time, and else 0.
+func (t *Table) Periods(rows Rows, unit units.Unit) int {
+	seen := map[period.Period]bool{}
+	for _, row := range rows {
+		p, _ := t.Period(row)
+		isMonth := p == period.Months(p.From.Year, p.From.Month, p.From.Month)
+		if fits := map[string]bool{"years": p.WholeYears(), "months": isMonth, "days": p.IsDay()}; !fits[unit.String()] {
+			return 0
+		}
+		seen[p] = true
+	}
+	return len(seen)
+}

@@ -1,0 +1,319 @@
+package fact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// A selection is some rows that a statement may be about.
+type selection struct {
+	rows    evidence.Rows
+	guesses int
+	// narrowed means that a name chose them, and counted that a condition or a list did.
+	narrowed, counted bool
+	// elsewhere marks another row than the one that the statement is about, on which only arithmetic is tried.
+	elsewhere bool
+	where     *formula.Where
+}
+
+type selections []selection
+
+func (list *selections) add(chosen selection) {
+	if len(chosen.rows) == 0 && chosen.where == nil {
+		return
+	}
+	at := slices.IndexFunc(*list, func(known selection) bool {
+		return slices.Equal(known.rows, chosen.rows) && (known.where == nil) == (chosen.where == nil)
+	})
+	if at < 0 {
+		*list = append(*list, chosen)
+	} else if chosen.guesses < (*list)[at].guesses {
+		(*list)[at] = chosen
+	}
+}
+
+func (s *Search) hasOwnMember() bool {
+	return slices.ContainsFunc(s.Statement.Subject.Members, func(m statement.Member) bool { return m.Own && !m.IsTime() })
+}
+
+// selections lists the rows that the statement may be about in a table, starting with those that it names.
+func (s *Search) selections(t *evidence.Table) []selection {
+	if list, ok := s.selected[t]; ok {
+		return list
+	}
+	d := &s.Statement.Subject
+	var list selections
+	named, narrowed := d.Narrow(t, statement.Weak)
+	near, nearNarrowed := d.Narrow(t, statement.Near)
+	firm, firmNarrowed := d.Narrow(t, statement.Firm)
+	list.add(selection{rows: named, narrowed: narrowed})
+	list.add(selection{rows: near, narrowed: nearNarrowed})
+	list.add(selection{rows: firm, narrowed: firmNarrowed, guesses: count(!d.Whole && d.Statistic == "" && d.Picks == 0)})
+	for _, row := range t.Totals {
+		if !firmNarrowed || d.Whole {
+			list.add(selection{rows: evidence.Rows{row}})
+		}
+	}
+	s.addMentioned(&list, t, firm)
+	if d.Picks.Has(statement.Other) && len(t.Body) == 2 && len(named) == 1 {
+		list.add(selection{rows: t.Body.Without(named), narrowed: true})
+	}
+	if s.Statement.Cues.Has(language.Negation) {
+		list.add(selection{rows: firm.Where(t.IsUnlabelled), narrowed: true})
+	}
+	s.addShown(&list, t, near)
+	for _, within := range []evidence.Rows{named, near} {
+		s.addPicked(&list, t, within)
+		s.addLimited(&list, t, within)
+	}
+	if free := d.Picks != 0 || !s.Index.Language.IsEnglish(); len(named) == 1 && narrowed && !free && !s.onlyAsked(t) {
+		for i, chosen := range list {
+			list[i].elsewhere = chosen.guesses > 0 && len(chosen.rows) == 1
+		}
+	}
+	if s.selected == nil {
+		s.selected = map[*evidence.Table][]selection{}
+	}
+	s.selected[t] = list
+	return list
+}
+
+// onlyAsked reports whether nothing but the question, or an ordinary word, chose the statement's rows.
+func (s *Search) onlyAsked(t *evidence.Table) bool {
+	return !slices.ContainsFunc(s.Statement.Subject.Members, func(m statement.Member) bool {
+		_, chooses := m.Rows(t)
+		return chooses && !m.Asked && !m.Loose
+	})
+}
+
+// addMentioned adds the rows of the other names around the statement: each one's, all of theirs, and the rest.
+func (s *Search) addMentioned(list *selections, t *evidence.Table, firm evidence.Rows) {
+	d := &s.Statement.Subject
+	var together evidence.Rows
+	for _, m := range slices.Concat(d.Members, d.Others) {
+		rows, ok := m.Rows(t)
+		if rows = rows.Intersect(firm); !ok || len(rows) == len(firm) && len(m.Names) == 1 {
+			continue
+		}
+		list.add(selection{rows: rows, narrowed: true, guesses: count(len(m.Names) == 1 && !d.Picks.Has(statement.Other)), counted: len(m.Names) > 1})
+		for _, n := range m.Names[:min(len(m.Names), mostColumns)] {
+			list.add(selection{rows: t.Place(n).Rows.Intersect(firm), narrowed: true, guesses: 1})
+		}
+		if m.IsTime() == (t.InTimeOrder(t.Body) != nil && !t.HasLabels()) {
+			together = together.Union(rows)
+			list.add(selection{rows: together, counted: true, guesses: count(!d.Whole && !d.Each && !s.Statement.Cues.Has(language.Shown))})
+		}
+	}
+	if len(together) > 0 && d.Picks.Has(statement.Rest) {
+		list.add(selection{rows: firm.Without(together), counted: true})
+	}
+}
+
+// addShown adds the rows of the figures that the answer has just shown.
+func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Rows) {
+	d := &s.Statement.Subject
+	var together evidence.Rows
+	for i, shown := range s.Shown {
+		if shown == nil || shown.Terms[0].Table != t {
+			continue
+		}
+		rows := shown.Terms[0].Rows.Intersect(firm)
+		if len(rows) == len(firm) {
+			continue
+		}
+		list.add(selection{rows: rows, narrowed: true, guesses: count(i >= s.Statement.OnLine || s.hasOwnMember()), counted: len(rows) > 1})
+		if inOrder := t.InTimeOrder(firm); i == 0 && len(rows) == 1 && !s.hasOwnMember() && slices.Contains(inOrder[:max(len(inOrder)-1, 0)], rows[0]) {
+			list.add(selection{rows: evidence.Rows{inOrder[slices.Index(inOrder, rows[0])+1]}, narrowed: true, guesses: 1}) // "and then"
+		}
+		together = together.Union(rows)
+		list.add(selection{rows: together, counted: true, guesses: 1 + count(!d.Whole && !s.Statement.Cues.Has(language.Shown))})
+		if d.Picks.Has(statement.Rest) {
+			list.add(selection{rows: firm.Without(together), counted: true, guesses: 1})
+		}
+	}
+	if len(together) > 0 {
+		list.add(selection{rows: together, counted: true, guesses: count(!d.Whole && !s.Statement.Cues.Has(language.Shown))})
+		list.add(selection{rows: firm.Without(together), counted: true, guesses: count(!d.Picks.Has(statement.Rest)) * 2})
+	}
+}
+
+// addPicked adds the rows of "the largest", "the latest" and "the top 3".
+func (s *Search) addPicked(list *selections, t *evidence.Table, within evidence.Rows) {
+	d := &s.Statement.Subject
+	if len(within) < 2 {
+		return
+	}
+	take := func(ordered []int, fromEnd bool, guesses int) {
+		n := min(max(d.Top, -d.Top, 1), len(ordered))
+		if fromEnd {
+			ordered = ordered[len(ordered)-n:]
+		}
+		rows := evidence.Sorted(ordered[:n])
+		if list.add(selection{rows: rows, narrowed: true, guesses: guesses, counted: n > 1}); d.Picks.Has(statement.Rest) {
+			list.add(selection{rows: within.Without(rows), guesses: guesses, counted: true})
+		}
+	}
+	if inOrder := t.InTimeOrder(within); len(inOrder) > 1 {
+		if d.Picks.Has(statement.Latest) || s.Statement.Relation == statement.Change {
+			take(inOrder, true, 0)
+		}
+		if d.Picks.Has(statement.Earliest) {
+			take(inOrder, false, 0)
+		}
+		if d.Picks.Has(statement.Previous) {
+			list.add(selection{rows: s.before(t, inOrder), narrowed: true})
+		}
+	}
+	for _, c := range s.likeliest(t) {
+		guess := s.columnGuess(c) * count(t.Order == nil || t.Order.Column != c.Index)
+		if (t.Order == nil || t.Order.Column != c.Index) && s.passesOver(c) && s.Statement.OnLine == 0 {
+			continue
+		}
+		if d.Picks.Has(statement.Greatest) || d.Top > 0 {
+			take(c.Ranked(within), false, guess)
+		}
+		if d.Picks.Has(statement.Least) || d.Top < 0 {
+			take(c.Ranked(within), true, guess)
+		}
+	}
+}
+
+// before returns the row before the one that a move ends at, or else the last but one.
+func (s *Search) before(t *evidence.Table, inOrder []int) evidence.Rows {
+	for _, m := range s.Statement.Against.Members {
+		rows, _ := m.Rows(t)
+		if at := slices.IndexFunc(inOrder, rows.Has); at > 0 {
+			return evidence.Rows{inOrder[at-1]}
+		}
+	}
+	return evidence.Rows{inOrder[len(inOrder)-2]}
+}
+
+// addLimited adds the rows that meet a bound in the sentence, and those on one side of another column.
+func (s *Search) addLimited(list *selections, t *evidence.Table, within evidence.Rows) {
+	st := s.Statement
+	if len(within) < 2 {
+		return
+	}
+	columns := s.likeliest(t)
+	for _, limit := range slices.Concat(st.Limits, s.values()) {
+		for _, c := range columns {
+			if rows, ok := meeting(c, within, limit); ok && !slices.ContainsFunc(columns, func(rival *evidence.Column) bool {
+				_, fits := meeting(rival, within[:1], limit)
+				return fits && limit.Subject.Score(rival, statement.NearWeight) > limit.Subject.Score(c, statement.NearWeight)
+			}) {
+				where := &formula.Where{Limits: []units.Value{limit.Figure.Value}}
+				if limit.Upper != nil {
+					where.Limits = append(where.Limits, limit.Upper.Figure.Value)
+				}
+				if len(rows) > 0 || limit.Figure.IsBound() {
+					list.add(selection{rows: rows, counted: true, where: where})
+				}
+			}
+		}
+	}
+	rose := count(st.Cues.Has(language.Up, language.More, language.Outdo, language.Profit)) - count(st.Cues.Has(language.Down, language.Less, language.Trail, language.Loss))
+	if rose == 0 || !st.Figure.IsPlain() || len(st.Limits) > 0 {
+		return
+	}
+	for _, a := range columns {
+		side := rose
+		if st.Cues.Has(language.Quality) {
+			side *= cmp.Or(a.Quality(), -1)
+		}
+		for _, b := range columns {
+			if a == b && a.HasNegatives() || a != b && a.IsComparable(b) && b.IsBaseOf(a) {
+				rows := within.Where(func(row int) bool { return order(a, b, row) == side })
+				list.add(selection{rows: rows, counted: true, where: &formula.Where{}})
+			}
+		}
+	}
+}
+
+// values returns the exact figures that may choose rows, as the 1 of "15 countries have one customer" does.
+func (s *Search) values() (list []*statement.Statement) {
+	for i, other := range s.Statement.Nearby[:s.Statement.OnLine] {
+		if s.Statement.Figure.IsPlain() && s.Shown[i] == nil && other.Start > s.Statement.Start && len(other.Subject.Counted())+count(other.Figure.Is(1)) > 0 && !other.Base {
+			list = append(list, other)
+		}
+	}
+	return list
+}
+
+// meeting returns the rows whose cell is within a bound or a range, and false if the units rule the column out.
+func meeting(c *evidence.Column, within evidence.Rows, limit *statement.Statement) (rows evidence.Rows, ok bool) {
+	ok = Suits(limit.Figure, c)
+	rows = within.Where(func(row int) bool {
+		q, has := c.Value(row)
+		outcome := limit.Figure.Compare(q)
+		if limit.Upper != nil {
+			outcome = limit.Figure.Holds(limit.Upper.Figure.Number, q.Value, limit.Figure.UnitFor(q))
+		}
+		ok = ok && outcome != numeral.UnitMismatch
+		return has && outcome == numeral.Agree
+	})
+	return rows, ok
+}
+
+// order compares two columns on a row, or one with zero. It is 0 where either has no number.
+func order(a, b *evidence.Column, row int) int {
+	x, okA := a.Value(row)
+	y, okB := b.Value(row)
+	switch {
+	case !okA || !okB:
+		return 0
+	case a == b:
+		return x.Value.Sign()
+	}
+	return x.Value.Cmp(y.Value)
+}
+
+// Suits reports whether a column holds the kind of thing that a figure is written as.
+func Suits(f *statement.Figure, c *evidence.Column) bool {
+	share := c.Unit.Dimension() == units.Share || c.Unit.Dimension() == units.ShareDifference || !c.Unit.Known() && c.Classes.Has(language.Share)
+	switch written := f.Unit.Dimension(); {
+	case f.IsRelative(), written == units.ShareDifference:
+		return share || c.Unit.Dimension() == units.Multiple || !c.Unit.Known() && c.Statistic == evidence.Ratio && !c.IsMoney()
+	case share:
+		return false
+	case written == units.Money:
+		return c.IsMoney() || !c.Unit.Known() && c.Statistic != evidence.Count
+	case written == units.Unknown:
+		return !c.IsMoney()
+	}
+	return !c.IsMoney() && f.Agrees(f.Value, c.Unit) != numeral.UnitMismatch
+}
+
+// likeliest returns the measures that arithmetic is tried on.
+func (s *Search) likeliest(t *evidence.Table) []*evidence.Column {
+	if len(t.Measures) <= mostColumns {
+		return t.Measures
+	}
+	score := func(c *evidence.Column) int {
+		return s.Statement.Subject.Score(c, statement.ContextWeight) + s.Statement.Against.Score(c, statement.ContextWeight)
+	}
+	columns := slices.Clone(t.Measures)
+	slices.SortStableFunc(columns, func(a, b *evidence.Column) int { return score(b) - score(a) })
+	return columns[:mostColumns]
+}
+
+// wider returns the rows that are left when one of the statement's members is let go: "of July's total".
+func (s *Search) wider(t *evidence.Table) (list []evidence.Rows) {
+	d := s.Statement.Subject
+	for i, m := range s.Statement.Subject.Members {
+		if _, ok := m.Rows(t); ok {
+			d.Members = slices.Delete(slices.Clone(s.Statement.Subject.Members), i, i+1)
+			if rows, narrowed := d.Narrow(t, statement.Weak); narrowed && len(rows) > 1 {
+				list = append(list, rows)
+			}
+		}
+	}
+	return list
+}

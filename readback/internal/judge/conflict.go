@@ -1,0 +1,299 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+// conflict returns how a fact is not what a statement is about, or "". It reads nothing but those two,
+// and only the firm parts of the statement.
+func conflict(s *statement.Statement, f *fact.Fact) string {
+	for _, test := range []func(*statement.Statement, *fact.Fact) string{
+		otherMeasure, otherStatistic, otherBase, notTheWhole, otherMember, strayTerm, crossed, otherKind,
+	} {
+		if how := test(s, f); how != "" {
+			return "that is " + f.String() + ", " + how
+		}
+	}
+	return ""
+}
+
+// An answer says whether a term is about a member.
+type answer uint8
+
+const (
+	unsaid answer = iota // it is not restricted to the member, nor to another
+	no
+	yes
+)
+
+// relate compares a term's rows and filters with a member.
+func relate(t fact.Term, m statement.Member) answer {
+	if rows, ok := m.Rows(t.Table); ok && (len(rows) > 0 || !isColumns(t, m)) {
+		switch {
+		case t.Rows.Within(rows) && (len(t.Rows) > 0 || len(rows) > 0):
+			return yes
+		case len(rows) > 0 && rows.Within(t.Rows) || t.Rows.Within(t.Table.Totals):
+			return unsaid
+		case !isColumns(t, m):
+			return no
+		}
+	}
+	found := unsaid
+	for _, n := range m.Names {
+		standing := t.Table.Place(n).Standing
+		if t.Column != nil && t.Column.Standing(n) != evidence.Unrestricted {
+			standing = t.Column.Standing(n)
+		}
+		switch {
+		case standing == evidence.Unrestricted || standing == evidence.Among && len(m.Names) == 1 && !m.Except:
+		case m.Except == (standing == evidence.Excluded || standing == evidence.Absent):
+			return yes
+		default:
+			found = no
+		}
+	}
+	return found
+}
+
+// isColumns reports whether a member is the term's column's own, as "won" is for sum(CASE WHEN stage = 'won' ...).
+func isColumns(t fact.Term, m statement.Member) bool {
+	return t.Column != nil && !m.Except && slices.ContainsFunc(m.Names, func(n *evidence.Name) bool { return t.Column.Standing(n) == evidence.Only })
+}
+
+func otherMember(s *statement.Statement, f *fact.Fact) string {
+	for _, m := range s.Subject.Members {
+		if m.Strength > statement.Weak && !isAbout(s, f, m) {
+			if m.Except {
+				return "which does not leave out " + m.Text()
+			}
+			return "and not for " + m.Text()
+		}
+	}
+	for _, m := range s.Against.Members {
+		named := slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, m) == yes })
+		if f.Shape != fact.Plain && s.Relation != statement.Origin && !named && slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, m) == no }) {
+			return "which is not set against " + m.Text()
+		}
+	}
+	if name := s.Subject.Stranger; name != "" && !mayStandFor(s, f) && !mayBeScope(s, f) {
+		return "and the evidence knows nothing of " + name
+	}
+	return ""
+}
+
+func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
+	answers := map[answer]bool{}
+	for _, t := range f.Terms {
+		a := relate(t, m)
+		ownsUp := a == yes && m.IsTime() && s.Context.Has(language.Partial) // "March so far"
+		if a != no && m.Strength == statement.Firm && !m.Except && !ownsUp {
+			a = confirm(f, t, m, a)
+		}
+		answers[a] = true
+	}
+	if answers[yes] || m.Strength == statement.Firm || m.Except && m.Own {
+		return answers[yes]
+	}
+	return answers[unsaid] || slices.ContainsFunc(s.Subject.Others, func(other statement.Member) bool {
+		return slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, other) == yes })
+	})
+}
+
+// confirm settles a firm member against the statement's filters and, where those do not, against the data itself.
+func confirm(f *fact.Fact, t fact.Term, m statement.Member, a answer) answer {
+	_, byRows := m.Rows(t.Table)
+	for _, n := range m.Names {
+		switch {
+		case t.Counts() && !byRows && !n.IsTime() && t.Column != nil && t.Column.Kind == evidence.Time, byRows && a == unsaid && (t.Counts() || f.Shape != fact.Plain):
+			return yes // the subject is one of those counted
+		case n.IsTime() && (a == yes || !byRows || t.Rows.Within(t.Table.Totals)):
+			if t.Table.Covers(t.Column, n) || len(m.Names) > 1 {
+				return yes
+			}
+			a = no
+		case t.Table.Contradicts(n):
+			return no
+		case a == unsaid && !byRows && t.Table.AllHave(t.Column, t.Rows, n):
+			return yes
+		}
+	}
+	return a
+}
+
+// mayStandFor reports whether a name that the data does not hold may be a code of the fact's row, written out.
+func mayStandFor(s *statement.Statement, f *fact.Fact) bool { return writtenOut(s, f) != nil }
+
+func writtenOut(s *statement.Statement, f *fact.Fact) []string {
+	t := f.Terms[0]
+	if s.Subject.Stranger == "" || len(t.Rows) != 1 {
+		return nil
+	}
+	if code, ok := t.Table.CodeFor(t.Rows[0], s.Subject.Stranger); ok {
+		return []string{s.Subject.Stranger + " is taken to be " + code + "."}
+	}
+	return nil
+}
+
+// strayTerm finds a cell in a formula that is neither the subject's nor what the subject is set against.
+func strayTerm(s *statement.Statement, f *fact.Fact) string {
+	named := slices.Concat(s.Subject.Members, s.Subject.Others, s.Against.Members)
+	for _, m := range s.Subject.Members {
+		own := slices.IndexFunc(f.Terms, func(t fact.Term) bool { return relate(t, m) == yes })
+		for _, t := range f.Terms {
+			if m.Strength < statement.Firm || own < 0 || !t.IsCell() || relate(t, m) != no {
+				continue
+			}
+			mentioned := slices.ContainsFunc(named, func(other statement.Member) bool {
+				return relate(t, other) == yes && relate(f.Terms[own], other) != yes
+			})
+			twin := slices.ContainsFunc(f.Terms, func(other fact.Term) bool {
+				return other.Column != nil && relate(other, m) == yes && slices.Contains(other.Column.Twins(), t.Column)
+			})
+			if len(f.Terms) > 2 || m.IsTime() && t.Table != f.Terms[own].Table {
+				continue
+			}
+			compared := slices.ContainsFunc(s.Against.Members, func(other statement.Member) bool { return relate(t, other) == yes })
+			if !twin && !compared && f.Shape == fact.Ratio && !m.IsTime() || !mentioned && (!twin || m.IsTime() && !isUsualBase(s, f.Terms[own], t)) {
+				return "and the sentence does not speak of " + t.Table.RowName(t.Rows[0])
+			}
+		}
+	}
+	return ""
+}
+
+// isUsualBase reports whether a period is one that another is compared with when no more is said.
+func isUsualBase(s *statement.Statement, own, base fact.Term) bool {
+	picks := s.Subject.Picks | s.Against.Picks
+	if ranked := base.Column.Ranked(base.Table.Body); s.Against.Picks&(statement.Greatest|statement.Least) == statement.Least {
+		return base.Rows[0] == ranked[len(ranked)-1]
+	}
+	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change || len(own.Rows) == 0 || s.Context.Has(language.Since) {
+		return true
+	}
+	usual := func(of, rows evidence.Rows) bool {
+		earlier := own.Table.Earlier(of)
+		return slices.ContainsFunc(earlier[:max(len(earlier)-1, 0)], func(e evidence.Rows) bool { return slices.Equal(e, rows) })
+	}
+	return usual(own.Rows, base.Rows) || usual(base.Rows, own.Rows)
+}
+
+// notTheWhole finds a part that is given as the whole, or as another number of rows.
+func notTheWhole(s *statement.Statement, f *fact.Fact) string {
+	t, d := f.Terms[0], &s.Subject
+	if top := d.Size; top > 1 && top <= len(t.Table.Body) && t.Func == formula.Sum && len(f.Terms) <= 2 && t.Table.Index.Rows(t.Table.ID) > 1 && len(t.Rows) != top && len(t.Rows) < len(t.Table.Body) && !d.Picks.Has(statement.Rest) && t.Where == nil {
+		return fmt.Sprintf("which takes %d rows and not %d", len(t.Rows), top)
+	}
+	if named := namedRows(d, t.Table); d.Whole && t.Func == formula.Sum && len(named) > 1 && len(named) < len(t.Rows) && len(t.Rows) < len(t.Table.Body) && named.Within(t.Rows) && s.Cues.Has(language.Pronoun) {
+		return "which takes in rows that the sentence does not speak of"
+	}
+	if t.Column == nil || !d.Whole || f.Shape != fact.Plain {
+		return ""
+	}
+	for _, dimension := range t.Column.Restrictions() {
+		if dimension.HasAny(d.Across) {
+			return "and its statement keeps only some of them"
+		}
+	}
+	rows, narrowed := d.Narrow(t.Table, statement.Weak)
+	if some := t.Func == formula.Sum && t.Where == nil && len(t.Rows) < len(t.Table.Body); some && isOfAll(s) && len(t.Rows) < len(rows) {
+		return "and not the total"
+	}
+	part := t.IsCell() && len(t.Table.Body) > 1 && !t.Rows.Within(t.Table.Totals) && !t.Column.Classes.Has(language.Total)
+	mentioned := slices.ContainsFunc(d.Others, func(m statement.Member) bool { return relate(t, m) == yes }) && !s.Cues.Has(language.Whole)
+	if part && !mentioned && (!narrowed || len(rows) > 1 && t.Column.IsTally()) && !d.Picks.Has(statement.Greatest|statement.Least) {
+		return "and not the total"
+	}
+	return ""
+}
+
+// otherBase finds a share, a multiple or a change that is the wrong way up.
+func otherBase(s *statement.Statement, f *fact.Fact) string {
+	c := f.Terms[0].Column
+	switch {
+	case s.Figure == nil:
+	case f.Shape == fact.Change && s.Relation == statement.Change && subjectSide(s, f, true) < 0,
+		f.Shape == fact.Ratio && subjectSide(s, f, s.Figure.Form == numeral.Multiple && s.Against.IsEmpty() && s.OnLine == 0) < 0:
+		return "which is the wrong way round"
+	case f.Shape == fact.Ratio && len(f.Terms) == 2 && f.Terms[1].Column != nil && s.Cues.Has(language.Per):
+		base := f.Terms[1].Column
+		for _, rival := range base.Table.Measures {
+			if rival != c && rival.IsComparable(base) && s.Against.Score(base, statement.FirmWeight) == 0 && s.Against.Score(rival, statement.FirmWeight) > 0 {
+				return "and the sentence is per " + rival.Name
+			}
+		}
+	case f.Shape == fact.Ratio && len(f.Terms) == 2 && f.Terms[1].Column != nil && s.Figure.IsRelative():
+		return otherWhole(s, f.Terms[0], f.Terms[1])
+	case f.Shape == fact.Plain && c != nil && c.Statistic == evidence.Ratio:
+		for _, w := range s.Against.Words {
+			if c.Lineage.Has(w.Sense) && !c.BaseWords.Has(w.Sense) && !s.Subject.Has(w.Sense, statement.FirmWeight) && slices.ContainsFunc(c.BaseWords, func(base sense) bool { return !c.Lineage.Has(base) }) && isBenchmark(c, w) {
+				return "which has " + w.Text + " on top, and not as its base"
+			}
+		}
+	}
+	return ""
+}
+
+// namedRows returns the rows of all the names in and around a description.
+func namedRows(d *statement.Description, t *evidence.Table) (named evidence.Rows) {
+	for _, m := range slices.Concat(d.Members, d.Others) {
+		if rows, _ := m.Rows(t); len(rows) < len(t.Body) {
+			named = named.Union(rows)
+		}
+	}
+	return named
+}
+
+// isOfAll reports whether a statement takes in the rows that the answer has not named, as "overall" does and "together" does not.
+func isOfAll(s *statement.Statement) bool {
+	d := &s.Subject
+	return d.Whole && d.Has("overal", statement.NearWeight/2) && d.Size == 0 && d.Picks == 0 && !s.Cues.Has(language.Shown, language.Pronoun)
+}
+
+// crossed finds arithmetic on one row's cell and another row's cell of another column, where no word asks for the other row.
+func crossed(s *statement.Statement, f *fact.Fact) string {
+	if len(f.Terms) != 2 || len(s.Against.Members) > 0 || s.Against.Picks != 0 {
+		return ""
+	}
+	a, b := f.Terms[0], f.Terms[1]
+	if !a.IsCell() || !b.IsCell() || a.Table != b.Table {
+		return ""
+	}
+	_, dated := a.Period()
+	if dated || a.Column == b.Column || a.Rows[0] == b.Rows[0] || b.Rows.Within(b.Table.Totals) {
+		return ""
+	}
+	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio || slices.Contains(a.Column.Twins(), b.Column) {
+		return ""
+	} else if other, _ := b.Column.Value(b.Rows[0]); own.Value.Equal(other.Value) {
+		return ""
+	}
+	return "which takes its two cells from different rows"
+}
+
+// mayBeScope reports whether a stranger may name the whole of a table that came with no statement, where another name has placed the fact.
+func mayBeScope(s *statement.Statement, f *fact.Fact) bool {
+	t := f.Terms[0]
+	placed := func(m statement.Member) bool { return m.Own && !m.IsTime() && relate(t, m) == yes }
+	return t.Table.SQL == "" && (slices.ContainsFunc(s.Subject.Members, placed) || s.Base)
+}
+
+// otherWhole finds a share that is of something else than the words after its "of" name.
+func otherWhole(s *statement.Statement, part, whole fact.Term) string {
+	base := whole.Column
+	own := s.Against.Score(base, statement.FirmWeight)
+	for _, rival := range base.Table.Measures {
+		named := s.Against.Score(rival, statement.FirmWeight) > own && rival.Adds() && rival != part.Column
+		if named && (own == 0 || base == part.Column) && s.Subject.Score(base, statement.FirmWeight) == 0 {
+			return "and the sentence speaks of a share of " + rival.Name
+		}
+	}
+	return ""
+}

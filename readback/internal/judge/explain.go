@@ -1,0 +1,159 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+const (
+	citationForm = "write the formula straight after the figure, as in 74%{=r1[0].won / r1[0].deals}"
+	askFormula   = "nothing that the sentence points to has this value; if you worked it out, " + citationForm
+)
+
+var faults = map[statement.Fault]outcome{
+	statement.Malformed:      {status: Unclaimed, reason: "it cannot be read as one number"},
+	statement.UnknownCode:    {status: Unclaimed, reason: "the evidence and the question hold no such identifier"},
+	statement.UnknownTime:    {status: WrongSubject, reason: "the evidence and the question are not about that time"},
+	statement.BrokenCitation: {status: BadClaim, reason: "its citation has no closing brace; " + citationForm},
+	statement.FalseProposal:  {status: Unclaimed, reason: "{?} marks a target or a what-if, and this says what is or was; query for it, or leave it out"},
+}
+
+// telling orders the ways in which a fact of the right size may fail, the most telling first.
+var telling = []Status{NotFromData, Unsound, Incomplete, WrongDirection, WrongSubject, Disagree, ""}
+
+// note keeps the most telling failure. One that took guesses may be a coincidence, and tells nothing.
+func (v *verdict) note(o outcome, guesses int) {
+	if guesses == 0 && slices.Index(telling, o.status) < slices.Index(telling, v.nearest.status) {
+		v.nearest = o
+	}
+}
+
+// giveUp excuses a figure that no fact bears out, or says why it fails.
+func (c *check) giveUp(s *statement.Statement, v *verdict) {
+	switch {
+	case c.isLimit(s):
+		v.excuse(s, statement.Parameter)
+		return
+	case s.Excuse != "":
+		v.excuse(s, s.Excuse)
+		return
+	case c.strict:
+		v.outcome = outcome{status: Unclaimed, reason: "no claim states where it comes from; " + citationForm}
+		return
+	}
+	meant := c.onlyMeaning(s, v)
+	if meant == nil && v.nearest.status == "" {
+		v.nearest = c.inOtherUnit(s, v)
+	}
+	switch v.outcome = v.nearest; {
+	case v.status != "":
+	case meant != nil:
+		v.outcome = outcome{status: c.compare(s, meant), fact: meant}
+		v.reason = c.mismatch(s, meant, v.status)
+	default:
+		v.outcome = outcome{status: Unclaimed, reason: askFormula}
+	}
+	if v.status == Agree { // a bound that is true of it, and false of something else that the words may mean
+		v.outcome = outcome{status: Unclaimed, reason: askFormula}
+	}
+	if meant != nil && (v.status == Disagree || v.status == WrongSubject || v.status == UnitMismatch) {
+		c.suggest(s, v, meant)
+	}
+}
+
+// isLimit reports whether a figure is the bound by which a fact beside it chose its rows.
+func (c *check) isLimit(s *statement.Statement) bool {
+	return slices.ContainsFunc(s.Nearby[:s.OnLine], func(other *statement.Statement) bool {
+		f := c.factOf(other)
+		return f != nil && slices.ContainsFunc(f.Terms, func(t fact.Term) bool {
+			return t.Where != nil && slices.ContainsFunc(t.Where.Limits, func(v units.Value) bool { return s.Figure.Equals(v, units.Unit{}) })
+		})
+	})
+}
+
+// onlyMeaning returns the one fact that a statement can mean, or nil. A word that the evidence
+// does not explain may make it mean another, and to offer a figure then would lead a model to a false one.
+func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fact) {
+	const most = 40
+	if s.Vague || s.Figure.IsBound() || s.Figure.Range != numeral.NoRange || len(v.meant) > most {
+		return nil
+	}
+	best, rivalled := -1, false
+	for _, k := range v.meant {
+		f, err := fact.New(c.Index, k.Expr)
+		if err != nil || f.Terms[0].Column == nil || f.Shape == fact.Plain && len(s.Against.Words)+len(s.Against.Members) > 0 && !f.Terms[0].Column.IsAverage() {
+			continue
+		}
+		if o := c.verify(s, f); o.status != Agree && o.status != WrongDirection || wrongWay(s, f) != "" && f.Shape != fact.Plain && subjectSide(s, f, true) < 0 {
+			continue
+		}
+		score := 2*naming(s, f) + count(s.Figure.Compare(k.Quantity) != numeral.UnitMismatch && (f.Shape != fact.Plain || fact.Suits(s.Figure, f.Terms[0].Column)))
+		if score > best {
+			meant, best, rivalled = f, score, false
+		} else if score == best && !f.Value.Abs().Equal(meant.Value.Abs()) {
+			rivalled = true
+		}
+	}
+	if rivalled || best%2 == 0 && (best < 2 || s.Figure.IsRelative()) {
+		return nil
+	}
+	return meant
+}
+
+func (c *check) mismatch(s *statement.Statement, f *fact.Fact, status Status) string {
+	value := numeral.Format(f.Value, s.Figure.UnitFor(f.Quantity), c.Locale)
+	if status == UnitMismatch {
+		return f.String() + " is " + value + ", which is not in the figure's unit"
+	}
+	if f.Shape == fact.Compound || len(f.Terms) > 2 {
+		return "its formula comes to " + c.rewrite(s, f)
+	}
+	return f.String() + " is " + c.rewrite(s, f)
+}
+
+func (c *check) rewrite(s *statement.Statement, f *fact.Fact) string {
+	value := f.Value
+	if s.Direction != 0 {
+		value = value.Abs()
+	}
+	if !s.Figure.Unit.Known() && f.Unit.Dimension() == units.Money && f.Unit != f.Unit.Base() {
+		return numeral.Format(value, f.Unit, c.Locale) // bare cents would be read as dollars
+	}
+	return s.Figure.Rewrite(value, s.Figure.UnitFor(f.Quantity), c.Locale)
+}
+
+// suggest offers a fact's value, if it would pass in the figure's place.
+func (c *check) suggest(s *statement.Statement, v *verdict, f *fact.Fact) {
+	if text := c.rewrite(s, f); c.verify(s, f).status == Agree && text != s.Figure.Text {
+		v.instead = []Suggestion{{Text: text, About: f.String(), From: formula.Format(f.Expr, c.Index)}}
+	}
+}
+
+// inOtherUnit finds a value that would agree but for its unit.
+func (c *check) inOtherUnit(s *statement.Statement, v *verdict) outcome {
+	for _, k := range v.meant {
+		if s.Figure.Compare(k.Quantity) != numeral.UnitMismatch || !fits(s, formula.Quantity{Value: k.Value}) {
+			continue
+		}
+		if f, err := fact.New(c.Index, k.Expr); err == nil && f.Shape == fact.Plain {
+			return outcome{status: UnitMismatch, reason: c.mismatch(s, f, UnitMismatch), fact: f}
+		}
+	}
+	for _, t := range c.Results {
+		for _, column := range t.Measures {
+			agrees := func(row int) bool {
+				value, ok := t.Cell(row, column.Index).Value()
+				return ok && fits(s, formula.Quantity{Value: value})
+			}
+			if column.UnitConflict != "" && slices.ContainsFunc(t.Body, agrees) {
+				return outcome{status: UnitMismatch, reason: column.UnitConflict}
+			}
+		}
+	}
+	return outcome{}
+}

@@ -1,0 +1,140 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// assumptions returns what a fact takes for granted, or why it is not from data.
+func (c *check) assumptions(s *statement.Statement, f *fact.Fact) (list []string, reason string) {
+	constants, err := formula.Constants(f.Expr, c.Index)
+	if err != nil {
+		return nil, err.Error()
+	}
+	var vouched []units.Value
+	for _, t := range f.Terms {
+		vouched = append(vouched, t.Table.Assumed...)
+		if t.Counts() && t.Table.SQL != "" && len(t.Table.Tables) == 0 {
+			return nil, "the statement reads no table"
+		}
+		for i := 0; !t.Counts() && i < len(t.Rows) && (i == 0 || t.Table.OriginsOf != nil); i++ {
+			origin := t.Column.OriginAt(t.Rows[i])
+			if origin.MadeUp != "" {
+				return nil, origin.MadeUp
+			}
+			if origin.Recurs && !speaksOfTime(s) {
+				return nil, "the statement scales it to another length of time, and the sentence does not say so"
+			}
+			for _, v := range origin.Constants {
+				if !fact.IsCalendarFactor(v) || !t.Column.Classes.Has(language.TimeNoun, language.Periodic) && !speaksOfTime(s) || v.Cmp(units.Int(28)) < 0 {
+					constants = append(constants, formula.Constant{Value: v})
+				}
+			}
+		}
+	}
+	for _, k := range constants {
+		assumption, ok := c.account(s, k, vouched)
+		if !ok {
+			return nil, fmt.Sprintf("it rests on the constant %s, which is not data, not in the question, and not a proposal marked {?}", k.Value)
+		}
+		if assumption != "" && !slices.Contains(list, assumption) {
+			list = append(list, assumption)
+		}
+	}
+	return list, ""
+}
+
+// account says where a constant comes from, and returns false if from nowhere.
+func (c *check) account(s *statement.Statement, k formula.Constant, vouched []units.Value) (assumption string, ok bool) {
+	supplies := func(f *statement.Figure) bool { return f.Supplies(k.Value) }
+	switch {
+	case !k.Scales && k.Value.Equal(units.Int(1)) && s.Context.Has(language.Modal):
+		return "The amount 1 is a what-if, not from the data.", true
+	case k.Scales && fact.IsCalendarFactor(k.Value) && speaksOfTime(s):
+		return "", true
+	case slices.ContainsFunc(vouched, k.Value.Equal) || slices.ContainsFunc(c.asked, supplies):
+		return "The factor or amount " + k.Value.String() + " comes from the question, not from the data.", true
+	case slices.ContainsFunc(c.proposed, supplies):
+		return "The factor or amount " + k.Value.String() + " is a proposal, not from the data.", true
+	}
+	return "", false
+}
+
+func speaksOfTime(s *statement.Statement) bool {
+	return s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
+}
+
+// unsound returns how a fact was computed wrongly, by its statement or by its formula.
+func unsound(s *statement.Statement, f *fact.Fact) string {
+	for _, t := range f.Terms {
+		c := t.Column
+		// "The average region" and "the monthly average" own up to being a mean of rows.
+		ofRows := s.Context.Has(language.Periodic) || slices.ContainsFunc(slices.Concat(s.Subject.Words, s.Against.Words), func(w statement.Word) bool {
+			return w.Weight >= statement.NearWeight && (t.Table.IsGroupedBy(w.Sense) || slices.Contains([]string{"averages", "means", "rates", "unweighted", "simple"}, w.Text))
+		})
+		switch {
+		case c == nil || t.Counts():
+			if columns := t.Table.Columns; len(columns) > 0 && !slices.ContainsFunc(columns, func(c *evidence.Column) bool { return c.Unsound == "" }) {
+				return columns[0].Unsound
+			}
+		case c.Unsound != "" && !(c.Unweighted && ofRows):
+			return c.Unsound
+		case t.Func == formula.Avg && len(t.Rows) > 1 && c.IsAverage() && f.Shape == fact.Plain && !ofRows && t.Table.HasLabels():
+			return "it is a mean of the rows' own means or rates, which is not the whole's; work the whole's out from its totals"
+		case t.Func == formula.Sum && len(t.Rows) > 1 && c.Distinct && (s.Cues.Has(language.Distinct) || !t.Table.HasLabels()):
+			return "it adds up distinct counts, so whatever is in several rows is counted several times; count the whole in SQL"
+		}
+	}
+	return ""
+}
+
+// incomplete returns why the rows at hand cannot support a fact.
+func incomplete(s *statement.Statement, f *fact.Fact) string {
+	if s.Context.Has(language.Shown) || s.Subject.Top != 0 {
+		return ""
+	}
+	for _, t := range f.Terms {
+		if t.Column != nil && t.Column.Partial && !t.Counts() {
+			return fmt.Sprintf("r%d adds up only the rows that a LIMIT kept; say so, as in \"the top 5\"", t.Table.ID+1)
+		}
+		if t.Table.Cut && t.Func != "" && !isSorted(t) && !isListed(s, f, t) {
+			return fmt.Sprintf("r%d was cut at %d rows, so it supports no total, count or extreme; aggregate in SQL, or say that this is of the rows shown",
+				t.Table.ID+1, len(t.Table.Rows))
+		}
+	}
+	return ""
+}
+
+// isSorted reports whether the rows that were cut cannot change an extreme or a rank.
+func isSorted(t fact.Term) bool {
+	top := t.Func == formula.Max || t.Func == formula.Rank
+	return (top || t.Func == formula.Min || t.Func == formula.RankUp) && t.Column.Shows(2*count(top)-1)
+}
+
+// isListed reports whether a term takes rows that the answer picks out one by one, and claims nothing of the rest.
+func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
+	if isOfAll(s) {
+		return false
+	}
+	if len(t.Rows) < len(t.Table.Body) && t.Where == nil {
+		return !s.Cues.Has(language.Whole) || f.Shape != fact.Plain
+	}
+	if t.Where != nil {
+		return len(t.Rows) < len(t.Table.Body) && t.Table.Order != nil && len(t.Where.Limits) > 0
+	}
+	named := namedRows(&s.Subject, t.Table)
+	for _, m := range s.Subject.Members {
+		if rows, _ := m.Rows(t.Table); len(m.Names) > 1 {
+			named = named.Union(rows)
+		}
+	}
+	combined := (s.Cues.Has(language.Total) && !s.Subject.Has("total", statement.FirmWeight) || f.Shape == fact.Ratio) && len(s.Nearby) >= min(len(t.Rows), 8)
+	return !t.Base && !t.Counts() && (t.Rows.Within(named) || combined) || t.Counts() && s.Definite && f.Shape == fact.Plain && !s.Subject.Whole
+}

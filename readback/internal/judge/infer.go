@@ -1,0 +1,369 @@
+package judge
+
+import (
+	"math"
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// mostChance is how likely it may be that an arbitrary figure would have matched one of the formulas tried.
+const mostChance = 0.025
+
+// hopeless is where so many values are so near a figure that no further guess could rule chance out.
+const hopeless = 3
+
+// A doubt is a fact that holds, with the chance that it does so by accident.
+type doubt struct {
+	outcome
+	chance float64
+}
+
+// byDescription tries the cells and aggregates that the words point to.
+func (c *check) byDescription(s *statement.Statement, v *verdict) {
+	if c.strict || c.tried > mostTried {
+		return
+	}
+	described := slices.DeleteFunc(c.search(s).Direct(), func(k fact.Candidate) bool { return k.Guesses > 0 })
+	c.try(s, v, described, &odds{})
+}
+
+// byArithmetic goes on to arithmetic and to guesses, the fewest guesses first.
+func (c *check) byArithmetic(s *statement.Statement, v *verdict) {
+	if c.strict || c.tried > mostTried || s.Excuse == statement.Denied || s.Excuse == statement.Parameter {
+		return
+	}
+	search, tally := c.search(s), &odds{}
+	direct := search.Direct()
+	v.doubtful, v.meant = nil, nil
+	c.findMisplaced(s, v)
+	v.misplaced = v.misplaced || c.isPinned(s, direct)
+	for guesses := 0; guesses < fact.Levels && v.status == ""; guesses++ {
+		level := slices.DeleteFunc(slices.Clone(direct), func(k fact.Candidate) bool { return k.Guesses != guesses })
+		if guesses == 0 || !v.misplaced {
+			level = append(level, search.Derived(guesses)...)
+		}
+		if c.try(s, v, level, tally); float64(len(tally.pending)+len(tally.nearby))*width(s.Figure) > hopeless {
+			return
+		}
+	}
+}
+
+// byNeighbours tries again for a figure whose line has since gained facts.
+func (c *check) byNeighbours(s *statement.Statement, v *verdict) {
+	if slices.ContainsFunc(s.Nearby, func(other *statement.Statement) bool {
+		return c.factOf(other) != nil && (other.Start > s.Start || c.verdicts[other].method == BySeries) && c.verdicts[other].fact.Shape != fact.Plain
+	}) {
+		c.byArithmetic(s, v)
+	}
+}
+
+// try verifies each candidate whose value fits. All of them have taken the same number of guesses.
+func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candidate, tally *odds) {
+	c.tried += len(candidates)
+	for _, k := range candidates {
+		if tally.add(s.Figure, k); k.Guesses == 0 {
+			v.meant = append(v.meant, k)
+		}
+	}
+	for _, k := range candidates {
+		o, ok := c.tryOne(s, k)
+		switch {
+		case !ok:
+		case o.status != Agree:
+			v.note(o, k.Guesses)
+		case k.Guesses == 0 && (!s.Figure.IsBound() || c.isTight(s, v, k)):
+			v.outcome, v.method = o, ByWords
+			return
+		case c.chance(s, tally) <= mostChance:
+			v.outcome, v.method = o, ByValue
+			return
+		default:
+			v.doubtful = append(v.doubtful, doubt{o, c.chance(s, tally)})
+		}
+	}
+}
+
+func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool) {
+	if !fits(s, k.Quantity) && !(s.Figure.Parts != nil && k.Value.Equal(s.Figure.Value) && !k.Unit.Known()) {
+		return outcome{}, false
+	}
+	f, err := fact.New(c.Index, k.Expr)
+	if err != nil || s.Figure.Is(0) && !k.Value.IsZero() && f.Shape != fact.Plain && !s.Figure.IsBound() {
+		return outcome{}, false
+	}
+	if unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0; unsigned && k.Guesses > 0 && k.Value.Sign() < 0 && f.Shape == fact.Difference {
+		return outcome{}, false
+	}
+	if k.Also != nil {
+		if also, err := formula.Eval(k.Also, c.Index); err != nil || !fits(s, also) {
+			return outcome{}, false
+		}
+	}
+	return c.verify(s, f), true
+}
+
+// isTight reports whether a bound, which is true of many values, is near this one or true of all that the words may mean.
+func (c *check) isTight(s *statement.Statement, v *verdict, k fact.Candidate) bool {
+	if isNear(s.Figure, k.Quantity) {
+		return true
+	}
+	own, _ := fact.New(c.Index, k.Expr)
+	if t := own.Terms[0]; t.Func == formula.Sum && own.Shape == fact.Plain && !s.Subject.Whole && len(t.Rows) == len(t.Table.Body) && len(s.Limits)+s.OnLine > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(v.meant, func(other fact.Candidate) bool {
+		if s.Figure.Compare(other.Quantity) != numeral.Disagree || fits(s, other.Quantity) {
+			return false
+		}
+		f, err := fact.New(c.Index, other.Expr)
+		return err == nil && conflict(s, f) == "" && naming(s, f) >= naming(s, own)
+	})
+}
+
+// findMisplaced looks for the figure among all the cells.
+func (c *check) findMisplaced(s *statement.Statement, v *verdict) {
+	const mostCells = 5000
+	if width(s.Figure) > 0.05 || s.Relation == statement.Change {
+		return
+	}
+	for _, t := range c.Results {
+		for _, column := range t.Measures {
+			for i := 0; i < len(t.Body) && i*len(t.Measures) < mostCells && fact.Suits(s.Figure, column); i++ {
+				if q, ok := column.Value(t.Body[i]); !ok || s.Figure.Compare(q) != numeral.Agree {
+					continue
+				}
+				f, _ := fact.New(c.Index, formula.Cell(t.ID, t.Body[i], column.Index))
+				v.misplaced = v.misplaced || width(s.Figure) < 0.01
+				if o := c.verify(s, f); o.status != Agree {
+					v.note(o, 0)
+				} else if v.nearest.status == "" {
+					v.nearest = outcome{status: WrongSubject, reason: "that is " + f.String() + ", which the sentence does not name", fact: f}
+				}
+			}
+		}
+	}
+}
+
+// byDoubts accepts a formula that chance might explain, if it also gives other figures of the series.
+func (c *check) byDoubts(s *statement.Statement, v *verdict) {
+	for _, d := range v.doubtful {
+		for _, series := range s.Series {
+			chance := d.chance
+			for _, other := range series[:min(len(series), 50)] {
+				if !other.Figure.Value.Equal(s.Figure.Value) && slices.Contains(c.recipesOf(other), d.fact.Recipe()) {
+					chance *= width(other.Figure)
+				}
+			}
+			if chance <= mostChance/2 {
+				v.outcome, v.method = d.outcome, BySeries
+				return
+			}
+		}
+	}
+}
+
+func (c *check) recipesOf(s *statement.Statement) (recipes []string) {
+	if f := c.factOf(s); f != nil {
+		recipes = append(recipes, f.Recipe())
+	}
+	for _, d := range c.verdicts[s].doubtful {
+		recipes = append(recipes, d.fact.Recipe())
+	}
+	return recipes
+}
+
+// bySeries lets the formula of one row of a table or list serve the others.
+func (c *check) bySeries(s *statement.Statement, v *verdict) {
+	const most = 4
+	for _, series := range s.Series {
+		tried := 0
+		for _, model := range series {
+			f := c.factOf(model)
+			if f == nil || tried == most || c.strict && (s.InProse || c.verdicts[model].method != ByClaim) || f.Shape == fact.Plain && !c.strict {
+				continue
+			}
+			tried++
+			for _, k := range c.search(s).Reuse(model, f) {
+				if o, ok := c.tryOne(s, k); ok && o.status == Agree {
+					v.outcome, v.method = o, BySeries
+					return
+				}
+			}
+		}
+	}
+}
+
+// holdToSeries fails a figure that is another column's, where all the rest of its table's column or list are of one.
+func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
+	own := v.fact.Terms[0]
+	if v.fact.Shape != fact.Plain || !own.IsCell() || s.Figure.Form == numeral.Ordinal || s.InProse && slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool { return w.Weight >= statement.FirmWeight }) || s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
+		return
+	}
+	for _, series := range s.Series {
+		var usual *fact.Fact
+		agreeing := 0
+		for _, other := range series[:min(len(series), 50)] {
+			f := c.factOf(other)
+			if other == s || f == nil {
+				continue
+			}
+			if usual == nil {
+				usual = f
+			}
+			if agreeing++; f.Recipe() != usual.Recipe() || slices.Equal(f.Terms[0].Rows, own.Rows) {
+				agreeing = -len(series)
+			}
+		}
+		if agreeing >= 2 && usual.Shape == fact.Plain && usual.Terms[0].IsCell() && usual.Terms[0].Table == own.Table && usual.Recipe() != v.fact.Recipe() && !c.fitsToo(s, usual, own) {
+			v.status, v.reason = WrongSubject, "that is "+v.fact.String()+", and the figures beside it are not"
+		}
+	}
+}
+
+// fitsToo reports whether the usual column has the same value on that row.
+func (c *check) fitsToo(s *statement.Statement, usual *fact.Fact, own fact.Term) bool {
+	e := formula.Rewrite(usual.Expr, func(r formula.Ref) formula.Ref {
+		if slices.Equal(r.Rows, usual.Terms[0].Rows) {
+			r.Rows = own.Rows
+		}
+		return r
+	})
+	q, err := formula.Eval(e, c.Index)
+	return err != nil || fits(s, q)
+}
+
+// byRange passes both ends of a range that holds the one value which the words describe.
+func (c *check) byRange(s *statement.Statement, v *verdict) {
+	lower := s
+	if i := slices.IndexFunc(s.Nearby, func(other *statement.Statement) bool { return other.Upper == s }); i >= 0 {
+		lower = s.Nearby[i]
+	}
+	if lower.Upper == nil || c.strict || c.isExtreme(lower) || c.isExtreme(lower.Upper) {
+		return
+	}
+	for _, k := range c.search(lower.Upper).Held() {
+		size := k.Value
+		if lower.Direction != 0 {
+			size = size.Abs()
+		}
+		if lower.Figure.Holds(lower.Upper.Figure.Number, size, lower.Upper.Figure.UnitFor(k.Quantity)) != numeral.Agree {
+			continue
+		}
+		if f, err := fact.New(c.Index, k.Expr); err == nil {
+			if o := c.verify(lower.Upper, f); o.status == Agree {
+				v.outcome, v.method = o, ByWords
+				return
+			}
+		}
+	}
+}
+
+// isExtreme reports whether one end of a range is the least or the greatest of several values, so that the other must be too.
+func (c *check) isExtreme(s *statement.Statement) bool {
+	f := c.factOf(s)
+	return f != nil && len(f.Terms[0].Table.Body) > 1 && !slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own })
+}
+
+// odds estimates how often a figure of the same size and digits would match one of the formulas tried.
+// It compares no figure, so floating point is enough.
+type odds struct {
+	// pending are the candidates of about the figure's size that have not been counted yet.
+	pending []fact.Candidate
+	nearby  map[float64]bool
+}
+
+// spread is the factor, each way, within which a value counts as of the figure's size.
+const spread = 3
+
+func (o *odds) add(f *statement.Figure, k fact.Candidate) {
+	if value, size := sizeOf(f, k.Quantity), math.Abs(approximate(f.Value)); value <= max(size, 1)*spread && value*spread >= size {
+		o.pending = append(o.pending, k)
+	}
+}
+
+func sizeOf(f *statement.Figure, q formula.Quantity) float64 {
+	if written, ok := f.Restate(q.Value.Abs(), f.UnitFor(q)); ok {
+		return approximate(written)
+	}
+	return math.Inf(1)
+}
+
+// chance counts only the formulas that would have passed, had their value been the figure's. It stops once the chance is high.
+func (c *check) chance(s *statement.Statement, o *odds) float64 {
+	const high = 0.5
+	each := grain(s.Figure) / (2 * math.Log(spread))
+	if o.nearby == nil {
+		o.nearby = map[float64]bool{}
+	}
+	for ; len(o.pending) > 0 && float64(len(o.nearby))*each < high; o.pending = o.pending[1:] {
+		k := o.pending[0]
+		if size := sizeOf(s.Figure, k.Quantity); !o.nearby[size] && float64(len(o.nearby)+len(o.pending))*each > mostChance/4 {
+			if f, err := fact.New(c.Index, k.Expr); err == nil && conflict(s, f) == "" && wrongWay(s, f) == "" {
+				o.nearby[size] = true
+			}
+		}
+	}
+	return float64(max(len(o.nearby), 1)) * each
+}
+
+// width is the range of values that agree with a figure, as a share of it.
+func width(f *statement.Figure) float64 {
+	const loosest = 0.2
+	size, step := math.Abs(approximate(f.Value)), approximate(f.Step)
+	switch {
+	case f.IsBound() || size == 0:
+		return 1
+	case f.Form == numeral.Fraction || f.InWords && f.Form == numeral.Multiple:
+		return loosest
+	case f.Parts != nil:
+		return 0.005
+	case f.Qualifier != numeral.Exact:
+		for step > 0 && math.Mod(math.Round(size/step), 10) == 0 {
+			step *= 10
+		}
+		return min(step/size, loosest)
+	}
+	return step / size
+}
+
+func approximate(v units.Value) float64 {
+	if n, whole := v.Int64(); whole {
+		return float64(n)
+	}
+	f, _ := v.Rat().Float64()
+	return f
+}
+
+// isPinned reports whether the words name one cell by its row and its column, and ask for no arithmetic.
+func (c *check) isPinned(s *statement.Statement, direct []fact.Candidate) bool {
+	if s.Vague || s.Relation != statement.Level || !s.Against.IsEmpty() || s.Subject.Opposite {
+		return false
+	}
+	return s.Subject.Statistic == "" && slices.ContainsFunc(direct, func(k fact.Candidate) bool {
+		cell, isCell := k.Expr.(formula.Ref)
+		if !isCell || k.Guesses > 0 {
+			return false
+		}
+		column := c.Results[cell.Table].Columns[cell.Column]
+		named := !slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool { return w.Weight >= statement.NounWeight && !column.Has(w.Sense) })
+		if !named || s.Subject.Score(column, statement.FirmWeight) == 0 || !fact.Suits(s.Figure, column) {
+			return false
+		}
+		f, err := fact.New(c.Index, cell)
+		return err == nil && conflict(s, f) == ""
+	})
+}
+
+// grain is like width, for a round figure. Data is often round, and so are its sums and differences.
+func grain(f *statement.Figure) float64 {
+	size, step := math.Abs(approximate(f.Value)), 1.0
+	for size > 0 && math.Mod(size, step*100) == 0 {
+		step *= 10
+	}
+	return max(width(f), (step-1)/max(size, 1))
+}

@@ -1,0 +1,217 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+type sense = language.Sense
+
+func isBenchmark(c *evidence.Column, w statement.Word) bool {
+	return c.Table.Index.Language.Split(w.Text)[0].Is(language.Benchmark)
+}
+
+// naming says how well a statement's firm words name the columns of a fact.
+func naming(s *statement.Statement, f *fact.Fact) (score int) {
+	for _, w := range s.Subject.Words {
+		if w.Weight >= statement.FirmWeight && slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return answersTo(t, w.Sense) }) {
+			score += w.Weight + count(slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return t.Column != nil && t.Column.Words.Has(w.Sense) }))
+		}
+	}
+	return score
+}
+
+// answersTo reports whether a word is among a term's coordinates.
+func answersTo(t fact.Term, s sense) bool {
+	if t.Column == nil || t.Counts() {
+		return t.Table.Things.Has(s) || t.Table.Words.Has(s)
+	}
+	return t.Column.Has(s) || t.Table.SQL != "" && t.Table.Words.Has(s) || len(t.Rows) > 0 && t.Table.RowHas(t.Rows[0], s)
+}
+
+// otherMeasure finds a column that the words name better than the fact's.
+func otherMeasure(s *statement.Statement, f *fact.Fact) string {
+	own, first := naming(s, f), f.Terms[0]
+	for _, t := range first.Table.Index.Results {
+		rows, _ := s.Subject.Narrow(t, statement.Near)
+		for _, rival := range t.Measures {
+			if slices.ContainsFunc(f.Terms, func(term fact.Term) bool { return term.Column == rival }) || !competes(s, f, rival) || len(rows) == 0 {
+				continue
+			}
+			term := fact.Term{Table: t, Column: rival}
+			if t == first.Table {
+				term.Rows = first.Rows
+			}
+			score := naming(s, &fact.Fact{Terms: []fact.Term{term}})
+			if beats(s, f, rival, score-own) && (t == first.Table || own == 0) {
+				return "and the sentence speaks of " + rival.Name
+			}
+		}
+	}
+	return ""
+}
+
+// beats reports whether a rival, which the words name so much better than a fact, is the column that they mean.
+func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead int) bool {
+	own := f.Terms[0].Column
+	switch {
+	case f.Terms[0].Counts():
+		return rival.Words.HasAny(s.Subject.Counted()) && !f.Terms[0].Table.Things.HasAny(s.Subject.Counted())
+	case f.Shape != fact.Plain:
+		return lead > 0 && naming(s, f) == 0 && s.Against.Score(rival, statement.FirmWeight) == 0 && !rival.IsBaseOf(own)
+	case s.Base && naming(s, f) > 0:
+		return false
+	case lead >= statement.NearWeight, own != nil && !fact.Suits(s.Figure, own) && s.Subject.Score(rival, statement.FirmWeight) > 0 && s.Figure.IsPlain() && own.Unit.Known():
+		return true
+	case lead < 0 || f.Shape != fact.Plain || own == nil || own.Table != rival.Table:
+		return false
+	case lead > 0: // they differ only in their own names
+		return !slices.ContainsFunc(own.Words, func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) && own.Table.Index.Language.IsEnglish()
+	}
+	marker := own.Marker()
+	if marker.Text != "" && rival.Marker().Text == "" && own.IsComparable(rival) && s.Relation != statement.Origin && !s.Base {
+		return !s.Subject.Has(marker.Sense, statement.NearWeight/2) && !s.Context.Has(language.Benchmark, language.Previous, language.Versus, language.Latest)
+	}
+	return s.Subject.Score(rival, statement.FirmWeight) > 0 && isPlainer(s, rival, own)
+}
+
+// competes reports whether a column could have given the figure in the place of the fact's own.
+func competes(s *statement.Statement, f *fact.Fact, rival *evidence.Column) bool {
+	own := f.Terms[0].Column
+	switch {
+	case s.Figure == nil:
+		return false
+	case f.Shape == fact.Plain && f.Terms[0].Func != formula.Rank && f.Terms[0].Func != formula.RankUp:
+		if own != nil && own.Unit.Dimension() == units.Duration && rival.Unit.Dimension() != units.Duration {
+			return false
+		}
+		return fact.Suits(s.Figure, rival) && (own == nil || rival.IsAverage() == own.IsAverage() || !rival.IsAverage() == (s.Subject.Statistic == ""))
+	}
+	return own != nil && !f.Terms[0].Counts() && own.Table == rival.Table && own.IsComparable(rival) && len(f.Terms) <= 2
+}
+
+// isPlainer reports whether the words name all of a rival, and leave out what sets the other column apart: berths, and not occupied_berths.
+func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
+	said := func(w sense) bool {
+		return s.Subject.Has(w, statement.ContextWeight) || s.Against.Has(w, statement.ContextWeight)
+	}
+	if own == nil || len(rival.Words) == 0 || len(rival.Words.Without(own.Words)) > 0 {
+		return false
+	}
+	extra := own.Words.Without(rival.Words)
+	return len(extra) > 0 && !slices.ContainsFunc(extra, said) && !slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
+		return w.Weight >= statement.ModifierWeight && !own.Table.Index.Knows(w.Sense)
+	})
+}
+
+// otherKind finds a word that the column's lineage rules out: "lost" of won deals, "customers" of invoices.
+func otherKind(s *statement.Statement, f *fact.Fact) string {
+	t := f.Terms[0]
+	c := t.Column
+	if f.Shape != fact.Plain || c == nil || t.Counts() || len(t.Rows) == 0 || t.Func == formula.Rank || t.Func == formula.RankUp {
+		return ""
+	}
+	x := t.Table.Index
+	made := func(w sense) bool {
+		return c.Lineage.Has(w) || t.Table.SQL != "" && t.Table.Words.Has(w) || t.Table.RowHas(t.Rows[0], w)
+	}
+	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
+	for _, w := range s.Subject.Words {
+		if w.Weight < statement.FirmWeight || made(w.Sense) || s.Subject.Opposite || w.Sense == "cost" && w.Text != "costs" || c.Words.Has(w.Sense) && c.Filters != nil && len(c.Filters[0].Values) == 0 || w.Text == "opened" || w.Text == "opening" {
+			continue
+		}
+		for _, other := range x.Language.Contrasts(w.Sense) {
+			if !said(other) && (made(other) || c.Words.Has(other) && !c.Words.Has(w.Sense)) && (!c.Words.Has(w.Sense) || c.Statistic != evidence.Difference && c.Statistic != "") {
+				return "which is not " + w.Text
+			}
+		}
+		if x.Language.IsState(w.Sense) && c.Statistic != evidence.Ratio && c.IsFreeOf(w.Text) {
+			return "and its statement does not keep to what is " + w.Text
+		}
+	}
+	if s.Subject.Opposite && s.Figure != nil && s.Figure.IsRelative() && c.Statistic == evidence.Ratio && !c.IsRemainder() {
+		return "and the sentence speaks of what is left"
+	}
+	return unselected(s, c)
+}
+
+// unselected finds a column or a table of the warehouse that the words name, where they name nothing that c is made of.
+func unselected(s *statement.Statement, c *evidence.Column) string {
+	if len(c.Sources) != 1 || c.IsAverage() || c.Statistic == evidence.Difference || !c.Table.Index.Language.IsEnglish() {
+		return ""
+	}
+	// What was sold is counted once for each sale.
+	if nouns := s.Subject.Counted(); len(nouns) > 0 && !s.Subject.Has("sel", statement.NearWeight) && c.Miscounts(nouns) && !countsValuesOf(c, nouns) {
+		return "which counts rows, and not one for each of those"
+	}
+	for _, column := range c.Unselected() {
+		named := !slices.ContainsFunc(column, func(w sense) bool {
+			return !s.Subject.Has(w, statement.NounWeight) || c.Table.Words.Has(w) || w == "quantit"
+		})
+		saysOwn := slices.ContainsFunc(c.Lineage.Without(column), func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) || c.Table.Words.HasAny(c.Words)
+		if named && len(column.Without(c.Lineage)) > 0 && !saysOwn && (c.Statistic != evidence.Count || len(column) == 1 && column.HasAny(s.Subject.Counted())) {
+			return "which is made from another column than the one that the sentence names"
+		}
+	}
+	return ""
+}
+
+// otherStatistic finds a sum that is called an average, a level that is called a change, and the like.
+func otherStatistic(s *statement.Statement, f *fact.Fact) string {
+	t := f.Terms[0]
+	if f.Shape != fact.Plain || t.Column == nil || s.Figure == nil || t.Counts() {
+		return ""
+	}
+	c, actual := t.Column, t.Column.Statistic
+	if !t.IsCell() {
+		actual = evidence.Statistic(t.Func)
+	} else if actual == "" {
+		actual = c.NamedStatistic()
+	}
+	extreme := t.IsCell() && (actual == evidence.Min || actual == evidence.Max)
+	summed := actual == evidence.Sum || actual == evidence.Count
+	switch said := s.Subject.Statistic; {
+	case said == evidence.Median && (summed || extreme || actual == evidence.Mean):
+		return "and not a median"
+	case said == evidence.Mean && !c.Classes.Has(language.Per) && (summed || extreme || actual == evidence.Median && s.Subject.Has("averag", statement.FirmWeight)) && !s.Subject.Picks.Has(statement.Greatest|statement.Least):
+		return "and not an average"
+	case said == evidence.Sum && actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average, language.Per) && s.Subject.Has("total", statement.FirmWeight):
+		return "and not a total"
+	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
+		return "which is a level, and not a change"
+	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && t.IsCell() && isOtherLength(s, c):
+		return "which is for another length of time"
+	case summed && s.Subject.Each && len(t.Table.Body) == 1 && !t.Table.HasLabels() && !s.Figure.IsBound() && actual == evidence.Sum:
+		return "which is the total, and not each one's"
+	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic() && !s.Subject.Has(s.Against.Words[0].Sense, statement.FirmWeight):
+		return "which is the total, and not a rate"
+	}
+	return ""
+}
+
+// lengths are how a column's name or a sentence says for how long an amount is.
+var lengths = [][]string{{"year", "annual", "arr"}, {"month", "mrr"}, {"week"}, {"day", "daily"}}
+
+// isOtherLength finds monthly_rent given as "$4,200 a year".
+func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
+	lengthOf := func(text string) int {
+		return slices.IndexFunc(lengths, func(forms []string) bool {
+			return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(strings.ToLower(text), form) })
+		})
+	}
+	own := lengthOf(c.Name)
+	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(s.Against.Words[0].Text))
+}
+
+// countsValuesOf reports whether c counts a column that the nouns name, as count(rating) does ratings.
+func countsValuesOf(c *evidence.Column, nouns evidence.Senses) bool {
+	name := c.Table.Index.Language.Name(c.Sources[0].Column)
+	return len(name) == 1 && nouns.Has(name[0].Sense)
+}

@@ -1,0 +1,52 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+// judgeWords judges a superlative, a comparison, a trend or a denial. It holds if any reading of it does,
+// fails if all are contradicted, and is left alone if its subject or its measure is not clear.
+func (c *check) judgeWords(s *statement.Statement, v *verdict) {
+	var shown *fact.Fact
+	if s.Evidence != nil {
+		if shown = c.factOf(s.Evidence); shown == nil {
+			return
+		}
+	}
+	readings := (&fact.Search{Index: c.Index, Statement: s}).Tests(shown)
+	if len(readings) == 0 {
+		return
+	}
+	at := slices.IndexFunc(readings, func(t fact.Test) bool { return t.Holds != s.Negated && !t.Cut })
+	test := readings[max(at, 0)]
+	f, err := fact.New(c.Index, test.Expr)
+	switch {
+	case err != nil:
+		return
+	case slices.ContainsFunc(f.Terms, isUntrusted):
+		return
+	case at >= 0:
+		v.status = Agree
+	case s.Vague:
+		return
+	case slices.ContainsFunc(readings, func(t fact.Test) bool { return t.Holds != s.Negated }):
+		v.status, v.reason = Incomplete, "its result was cut, and is not sorted so as to show it; order by that column, or aggregate in SQL"
+	default:
+		v.status, v.reason = Untrue, "the rows say otherwise: see "+formula.Format(test.Expr, c.Index)+", "+f.String()
+	}
+	v.fact, v.method = f, ByWords
+	if figure := c.verdicts[s.Evidence]; figure != nil && v.status != Agree {
+		if figure.status, figure.reason = v.status, v.reason; s.Relation == statement.Trend {
+			figure.status = WrongDirection
+		}
+	}
+}
+
+func isUntrusted(t fact.Term) bool {
+	return t.Column != nil && t.Column.Kind == evidence.Measure && (t.Column.MadeUp != "" || t.Column.Unsound != "")
+}

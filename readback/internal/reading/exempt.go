@@ -1,0 +1,345 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/prose"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// excuseWording applies the rules that need only a number's neighbouring words.
+func (t *text) excuseWording() {
+	for _, f := range t.figures {
+		malformed := f.Fault == statement.Malformed
+		switch {
+		case f.Exempt != "" || malformed && !f.Figure.Glued:
+		case t.isIdentifier(f):
+			f.Exempt, f.Fault = statement.Identifier, statement.NoFault
+		case t.isIdiom(f):
+			f.Exempt, f.Fault = statement.Idiom, statement.NoFault
+		case t.isTimeOfDay(f), t.at(f.first).Text == "a" && t.at(f.last+1).Spells("earlier", "ago", "before"):
+			f.Exempt = statement.Time
+		case t.isCode(f):
+			f.Fault = statement.UnknownCode
+		}
+		for i := f.lead; i < f.first && f.Exempt == statement.Time; i++ {
+			t.tokens[i].qualifies = false // "higher than 2022" compares
+		}
+	}
+}
+
+// isCode reports whether f comes after the capitals of a code: OPP-999, U3.
+func (t *text) isCode(f *figure) bool {
+	first, _ := t.code(f)
+	n := f.Figure
+	return n.Glued && !n.Unit.Known() && !n.InWords && t.at(first).Start < n.Start && t.at(first).Case != words.Lower
+}
+
+// isTimeOfDay reads "at 14:30" as a time, where "in 14:30" is a duration.
+func (t *text) isTimeOfDay(f *figure) bool {
+	parts := f.Figure.Parts
+	if len(parts) < 2 || strings.Contains(f.Figure.Text, ".") || parts[0].End-parts[0].Start != 2 {
+		return false
+	}
+	return t.at(f.first-1).Spells("at", "around", "until", "since", "before", "after", "between", "um") ||
+		t.at(f.first-2).figure != nil && t.at(f.first-2).figure.Exempt == statement.Time
+}
+
+// isIdentifier reports whether f is part of a code or a name that the question, a title, a column or the host has.
+func (t *text) isIdentifier(f *figure) bool {
+	first, last := t.code(f)
+	code := t.tokens[first : last+1]
+	if t.at(first-1).Text == "[" && t.at(last+1).Text == "]" && len(code) >= 3 && code[0].Kind == words.Letters {
+		return len(f.Figure.Text) <= 4 && f.last == last // a redaction mark
+	}
+	if t.question == nil {
+		return false
+	}
+	for _, span := range [][2]int{{first, last}, {first - 1, last}, {first, last + 1}, {first - 2, last}} {
+		if t.allowed != nil && t.at(span[0]).Kind != words.Mark && t.at(span[1]).Kind != words.Mark && t.allowed(t.quote(span[0], span[1])) {
+			return true
+		}
+	}
+	known := !slices.ContainsFunc(code, func(tok token) bool { return tok.Kind != words.Mark && !t.index.Knows(tok.Sense) })
+	lettered := slices.ContainsFunc(code, func(tok token) bool { return tok.IsWord() })
+	if f.Figure.Glued && lettered && !f.Figure.Unit.Known() && !f.Figure.Scaled && (known || t.question.has(code)) {
+		return true
+	}
+	return t.isInName(f)
+}
+
+// isInName reports whether a number and the word beside it are in a title, a column's name, or a name in the question: "iPhone 15", "30-day".
+func (t *text) isInName(f *figure) bool {
+	digits := f.first
+	for digits < f.last && t.at(digits).Kind == words.Mark {
+		digits++
+	}
+	for _, step := range []int{-1, 1} {
+		beside := digits + step
+		hyphen := t.at(beside).Text == "-" && !t.at(beside).Spaced
+		if hyphen || t.at(beside).Spells("#", "×") {
+			beside += step
+		}
+		if !t.at(beside).IsContent() && t.at(beside).Kind != words.Digits {
+			continue
+		}
+		run := t.tokens[min(digits, beside) : max(digits, beside)+1]
+		proper := t.at(beside).Case != words.Lower && (!t.startsLine(beside) || step > 0) || t.at(beside).Is(language.Key) && step < 0
+		if (proper && t.at(beside).mention == nil || hyphen && step > 0) && t.question.has(run) || t.isInTitle(t.at(digits), t.at(beside), step) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *text) isInTitle(number, word *token, step int) bool {
+	if !t.index.Knows(number.Sense) && !t.index.Knows(language.Sense(number.Text+word.Text[:1])) {
+		return false
+	}
+	for _, table := range t.index.Results {
+		names := []string{table.Title}
+		for _, c := range table.Columns {
+			if table.SQL == "" { // a statement can write any alias
+				names = append(names, c.Name)
+			}
+			names = append(names, c.Terms...)
+		}
+		for _, name := range names {
+			tokens := t.index.Language.Name(name)
+			for i, tok := range tokens {
+				beside := i+step >= 0 && i+step < len(tokens) && (tokens[i+step].Sense == word.Sense || tokens[i+step].Text == word.Text[:1])
+				if tok.Text == number.Text && (beside || step > 0 && word.figure != nil && i+1 < len(tokens) && tokens[i+1].Text[0] == word.Text[0]) || step > 0 && tok.Text == number.Text+word.Text[:1] {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// isIdiom reports whether a number states no quantity.
+func (t *text) isIdiom(f *figure) bool {
+	n, tok := f.Figure, t.at(f.first)
+	switch {
+	case n.Article || n.Per:
+		return true
+	case tok.Is(language.Idiom) || t.at(f.last).Is(language.Idiom):
+		return tok.Text != "one" || t.at(f.first+1).Text != "of" || t.at(t.skip(f.first+2, 1, language.Determiner)).figure == nil
+	case !n.InWords || f.first != f.last || n.Qualifier != numeral.Exact:
+		return false
+	case n.Form == numeral.Ordinal:
+		return !t.isRank(f) && (n.Is(1) || n.Is(2))
+	case tok.Text != "one":
+		return false
+	}
+	// "A big one", "the wrong one".
+	before, after := t.at(f.first-1), t.at(f.first+1)
+	described := before.IsContent() && !before.IsVerb() && before.mention == nil && t.at(t.phraseStart(f.first)-1).Is(language.Determiner)
+	return described && !after.IsContent() || before.Is(language.Most, language.Least, language.Latest)
+}
+
+// phraseStart returns the first of the content words that run up to a token.
+func (t *text) phraseStart(i int) int {
+	for n := 0; n < 4 && (t.at(i-1).IsContent() || t.at(i-1).Text == "-"); n++ {
+		i--
+	}
+	return i
+}
+
+// isRank tells "ranked first" and "second-largest" from "the first thing" and "a second look".
+func (t *text) isRank(f *figure) bool {
+	next := f.last + 1
+	if t.at(next).Text == "-" {
+		next++
+	}
+	after := t.at(next)
+	if after.Is(language.Most, language.Least) || t.isSuperlative(next) || after.Is(language.Ranking) && !after.IsVerb() {
+		return true
+	}
+	if after.IsContent() || after.Kind == words.Digits {
+		return false
+	}
+	before := t.at(t.skip(f.first-1, -1, language.Determiner, language.Preposition))
+	return before.Is(language.Ranking, language.Copula) && after.Text != "to" || t.kindOf(t.blockAt(f.Figure.Start)) == prose.Cell
+}
+
+// excuse applies the rules that need a figure's sentence.
+func (t *text) excuse(f *figure) {
+	s := f.clause.sentence
+	switch {
+	case f.Exempt != "" || f.Fault != statement.NoFault:
+	case f.marked:
+		t.excuseMarked(f)
+	case t.isOffer(s) && (t.isTopN(f) || t.isWindow(f) || t.isYear(f)):
+		f.Exempt = statement.Offer
+	case f.Claims != nil:
+	case t.isWindow(f) && (len(s.figures) == 1 || t.isAsked(f)):
+		f.Exempt = statement.Time
+	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.isParameter(f, table) }):
+		f.Exempt = statement.Parameter
+	case t.isDenied(f):
+		f.Excuse = statement.Denied
+	case t.announcesList(f):
+		if f.Open = true; t.hasPoints(s, f) {
+			f.Excuse = statement.Self
+		}
+	case t.isAsked(f) && t.isSupposed(f):
+		f.Excuse = statement.Parameter
+	case t.isProposal(f):
+		f.Excuse = statement.Proposal
+	case t.isArticle(f), f.Figure.IsRelative() && f.Figure.Is(100) && classesOf(append(t.headersOf(s), s)).Has(language.Total):
+		f.Excuse = statement.Idiom
+	}
+}
+
+// isArticle reports whether "one" does the work of "a": "one good deal would do it". As a verb's object it is a count.
+func (t *text) isArticle(f *figure) bool {
+	before := t.at(f.lead - 1)
+	counted := before.IsVerb() || before.Spells("only", "just", "exactly", "with", ":", "(") || t.at(f.last+1).Is(language.Of, language.Each)
+	supposed := f.clause.sentence.classes.Has(language.Modal, language.Supposing)
+	return f.Figure.InWords && f.Figure.IsPlain() && f.Figure.Is(1) && (!counted || supposed) && f.clause.sentence.end-f.clause.sentence.first > 6
+}
+
+// isOffer reports whether a sentence proposes a next step.
+func (t *text) isOffer(s *sentence) bool {
+	last := s.end - 1
+	if t.at(last).Text == "\n" {
+		last--
+	}
+	return t.at(last).Text == "?" || t.find(s.first, s.end, language.Offer) >= 0
+}
+
+// isTopN reports whether f is worded as the length of a ranking: "top 3", "the 3 largest".
+func (t *text) isTopN(f *figure) bool {
+	if !f.Figure.IsPlain() || f.Figure.Qualifier != numeral.Exact || f.Figure.Value.Sign() <= 0 {
+		return false
+	}
+	before := t.at(f.first - 1)
+	if before.Text == "-" {
+		before = t.at(f.first - 2)
+	}
+	opens := before.Is(language.Determiner) || before.Text == "'s" || t.startsLine(f.first)
+	ranked := before.Is(language.Slice) || before.Is(language.Most, language.Least) && !before.IsVerb() && t.at(f.first-2).Is(language.Determiner)
+	return ranked || opens && t.at(f.last+1).Is(language.Most, language.Least, language.Latest)
+}
+
+// isWindow reports whether f is the length of a stretch of time: "the last 30 days".
+func (t *text) isWindow(f *figure) bool {
+	return t.at(f.first-1).Is(language.Window) && (f.Figure.Unit.Dimension() == units.Duration || t.at(f.last+1).Is(language.TimeNoun))
+}
+
+func (t *text) isAsked(f *figure) bool {
+	return slices.ContainsFunc(t.Asked(), func(asked *statement.Figure) bool {
+		return f.Figure.Equals(asked.Value, asked.Unit) || f.Figure.Value.Equal(asked.Value) && !asked.Unit.Known()
+	})
+}
+
+// isDenied reports whether f repeats a number from the question in order to deny it.
+func (t *text) isDenied(f *figure) bool {
+	not := t.findLast(max(f.clause.first, f.lead-3), f.lead, language.Negation)
+	return not >= 0 && !t.at(not).Spells("no", "never") && t.isAsked(f) && slices.ContainsFunc(t.index.Results, (*evidence.Table).FoundRows)
+}
+
+// isParameter reports whether f repeats a constant of a statement, worded as the statement uses it.
+func (t *text) isParameter(f *figure, table *evidence.Table) bool {
+	n, s := f.Figure, f.clause.sentence
+	if !table.FoundRows() && !s.classes.Has(language.Negation) && !slices.ContainsFunc(s.figures, func(g *figure) bool { return g.Figure.Is(0) }) {
+		return false
+	}
+	if t.isQuoted(f, table) {
+		return true
+	}
+	if t.isTopN(f) && !t.isWindow(f) {
+		size, _ := n.Value.Int64()
+		return size <= int64(len(table.Body)) && len(table.Body) > 1 || n.Is(table.InnerLimit)
+	}
+	shown := f.clause.classes.Has(language.Shown, language.Most, language.Least) && t.at(f.first-1).Is(language.Determiner)
+	if shown && n.IsPlain() && (n.Is(table.Limit) && table.Limit == len(table.Rows) || table.InnerLimit > 0 && n.Is(table.InnerLimit)) {
+		return true
+	}
+	if slices.ContainsFunc(table.Assumed, n.Supplies) && (t.isSupposed(f) || n.IsBound() && !t.isAsserted(f)) {
+		return true
+	}
+	filters := slices.Clip(table.Filters)
+	for _, c := range table.Columns {
+		filters = append(filters, c.Filters...)
+	}
+	return !t.isAsserted(f) && slices.ContainsFunc(filters, func(filter evidence.Filter) bool { return t.wordsFilter(f, filter) })
+}
+
+// isAsserted reports whether f is stated as the size of one thing, which a filter does not show: "The pipeline is above $9M".
+func (t *text) isAsserted(f *figure) bool {
+	s := f.clause.sentence
+	return t.at(f.lead-1).Spells("is", "was", "has", "stands", "sits", "'s") && !s.classes.Has(language.Negation, language.Every) &&
+		len(s.mentions) == 0 && f.clause.figures[0] == f
+}
+
+// wordsFilter reports whether f is a filter's constant, on the filter's side of it.
+func (t *text) wordsFilter(f *figure, filter evidence.Filter) bool {
+	n := f.Figure
+	if filter.Column == "" && filter.Aggregate == "" || !slices.ContainsFunc(filter.Values, func(v units.Cell) bool { return isFilterValue(n, v, filter) }) {
+		return false
+	}
+	threshold := n.Side() == 0 && t.find(f.first-3, f.last+4, language.Threshold) >= 0 || n.Range != numeral.NoRange
+	ofTheRest := n.Side() != 0 && f.clause.classes.Has(language.Negation, language.Rest)
+	switch filter.Op {
+	case ">", ">=":
+		return n.Side() > 0 || threshold || ofTheRest
+	case "<", "<=":
+		return n.Side() < 0 || threshold || ofTheRest || t.at(f.lead-1).Text == "within"
+	case "between", "not between":
+		return threshold || t.at(f.lead-1).Is(language.From, language.To)
+	}
+	before, after := t.at(f.first-1), t.at(f.last+1)
+	if after.Text == "-" {
+		after = t.at(f.last + 2)
+	}
+	return before.Text == "#" || slices.ContainsFunc(t.index.Language.Name(filter.Column), func(tok language.Token) bool {
+		return tok.Sense == before.Sense || tok.Sense == after.Sense && !t.at(f.last+1).IsPlural()
+	})
+}
+
+// isFilterValue allows for whole numbers, where "> 2" is "at least 3".
+func isFilterValue(n *statement.Figure, cell units.Cell, filter evidence.Filter) bool {
+	v, err := units.Parse(cell.String())
+	if err != nil {
+		return false
+	}
+	if filter.Aggregate == "count" || filter.Unit.Dimension() == units.Counted {
+		switch {
+		case filter.Op == ">" && n.Qualifier == numeral.AtLeast:
+			v = v.Add(units.Int(1))
+		case filter.Op == ">=" && n.Qualifier == numeral.Over && !n.Value.Equal(v):
+			v = v.Sub(units.Int(1))
+		}
+	}
+	return n.Equals(v, filter.Unit)
+}
+
+// isQuoted reports whether f and a word beside it are as in a definition. An amount that a definition states is no finding.
+func (t *text) isQuoted(f *figure, table *evidence.Table) bool {
+	if table.Quotable == "" {
+		return false
+	}
+	quoted := t.findMark(f.clause.sentence.first, f.first, "\"", "“")
+	if !quoted && !f.Figure.IsBound() && (f.Figure.Unit.Dimension() == units.Money || t.at(f.lead-1).Is(language.Copula)) {
+		return false
+	}
+	definition := &text{}
+	for _, tok := range t.index.Language.Split(table.Quotable) {
+		definition.tokens = append(definition.tokens, token{Token: tok})
+	}
+	before := t.at(f.first-1).IsWord() && definition.has(t.tokens[f.first-1:f.last+1])
+	return before || t.at(f.last+1).Text != "\n" && t.at(f.last+1).Text != "." && definition.has(t.tokens[f.first:f.last+2]) ||
+		f.last > f.first && t.at(f.last).IsWord() && definition.has(t.tokens[f.first:f.last+1])
+}
+
+func (t *text) findMark(from, to int, marks ...string) bool {
+	return slices.ContainsFunc(t.tokens[from:to], func(tok token) bool { return tok.Spells(marks...) })
+}

@@ -1,0 +1,211 @@
+package reading
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/claims"
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/citation"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// An anchor is the tokens that a statement is made by: a figure, or a word such as "highest".
+type anchor struct {
+	*statement.Statement
+	// lead is the first token of a qualifier before it.
+	lead, first, last int
+	clause            *clause
+	// against are the names that it is compared with.
+	against []*mention
+}
+
+// A figure is the anchor of a number.
+type figure struct {
+	anchor
+	// lower and upper are the other end of its range.
+	lower, upper *figure
+	// marked is set by {?}.
+	marked bool
+}
+
+func (t *text) findFigures(numbers []numeral.Number) {
+	for len(numbers) > 0 {
+		n := t.compoundLength(numbers)
+		written := &statement.Figure{Number: numbers[0]}
+		if n > 1 {
+			written.Parts, written.End, written.Range = numbers[:n], numbers[n-1].End, numeral.NoRange
+		}
+		numbers = numbers[n:]
+		f := &figure{anchor: anchor{Statement: &statement.Statement{Figure: written}}}
+		f.first = min(t.tokenAt(written.Start), len(t.tokens)-1)
+		f.lead, f.last = min(t.tokenAt(written.Lead), f.first), max(f.first, min(t.tokenAt(written.End-1), len(t.tokens)-1))
+		t.reword(f)
+		written.Text = t.doc.Text[written.Start:written.End]
+		if written.Form == numeral.Malformed {
+			f.Fault = statement.Malformed
+		}
+		for i := f.lead; i <= f.last; i++ {
+			if t.tokens[i].qualifies = i < f.first; i >= f.first {
+				t.tokens[i].figure = f
+			}
+		}
+		if last := len(t.figures) - 1; written.Range == numeral.RangeTo && last >= 0 && t.figures[last].Figure.Range == numeral.RangeFrom {
+			t.figures[last].upper, f.lower = f, t.figures[last]
+		}
+		t.figures = append(t.figures, f)
+	}
+}
+
+// reword settles what the words beside a number leave in doubt.
+func (t *text) reword(f *figure) {
+	n, lead := f.Figure, t.at(f.lead)
+	n.Ledger = n.Sign == numeral.Parenthesized && t.at(f.first-2).Text == "\n" && t.at(f.last+2).Text == "\n"
+	n.Place = t.at(f.first-1).Spells("#", "number") || t.at(f.first-2).Text == "no"
+	if n.Form == numeral.Digits && !n.Unit.Known() && t.at(f.last+1).Text == "times" && t.isPossessive(f.last+2) {
+		f.last++ // "four times East's"
+		n.Form, n.Unit, n.End = numeral.Multiple, units.Ratio, t.tokens[f.last].End
+	}
+	if t.at(f.last).Spells("twice", "thrice") && t.isPossessive(f.last+1) {
+		n.Form, n.Unit = numeral.Multiple, units.Ratio
+	}
+	// "Adds up to 5" and "450 tickets over 52 agents" set no bound.
+	phrasal := f.lead < f.first && t.at(f.lead-1).Is(language.Literal, language.Total) && lead.Classes == t.at(f.lead-1).Classes
+	_, counts := t.countedNoun(f.last)
+	before := t.findFigure(f.lead-4, f.lead)
+	spread := lead.Text == "over" && counts && before != nil && (t.at(f.lead-1).IsPlural() || !before.Figure.IsPlain() && !t.at(f.lead-1).IsVerb())
+	spread = spread && (before.last >= f.lead-2 || t.at(f.lead-1).Text == ",") && !t.at(f.lead-1).Is(language.Function)
+	switch {
+	case phrasal || spread:
+		n.Qualifier, f.lead = numeral.Exact, f.first
+	case n.Qualifier == numeral.Exact && t.at(f.lead-1).Is(language.Passing):
+		n.Qualifier = numeral.Over
+	case n.Qualifier == numeral.Exact && t.at(f.last+1).Text == "and" && t.at(f.last+2).Text == "up" && t.at(f.last+3).Kind == words.Mark:
+		n.Qualifier = numeral.AtLeast
+	}
+}
+
+func (t *text) isPossessive(name int) bool {
+	for t.at(name).Case != words.Lower || t.at(name).Text == "-" {
+		name++
+	}
+	return t.at(name).Spells("'s", "'")
+}
+
+// compoundLength returns how many of the numbers are joined by colons.
+func (t *text) compoundLength(numbers []numeral.Number) int {
+	joined := func(a, b numeral.Number) bool {
+		return a.End <= b.Start && t.doc.Text[a.End:b.Start] == ":" && a.Form != numeral.Malformed && b.Form != numeral.Malformed
+	}
+	n := 1
+	for n < len(numbers) && joined(numbers[n-1], numbers[n]) {
+		n++
+	}
+	return n
+}
+
+// code returns the tokens of the unspaced word that f is part of: OPP-008.
+func (t *text) code(f *figure) (first, last int) {
+	joins := func(mark, beyond int) bool {
+		touching := !t.at(mark).Spaced && !t.at(mark+1).Spaced
+		return touching && t.at(mark).Spells("-", "_", "/", ".") && t.at(beyond).Kind != words.Mark
+	}
+	const longest = 16
+	first, last = f.first, f.last
+	for f.first-first < longest && joins(first-1, first-2) {
+		first -= 2
+	}
+	for last-f.last < longest && joins(last+1, last+2) {
+		last += 2
+	}
+	return first, last
+}
+
+// countedNoun returns the plural that follows a token, after at most two adjectives.
+func (t *text) countedNoun(last int) (int, bool) {
+	for i := last + 1; i <= last+3 && t.at(i).IsContent() && t.at(i).Case == words.Lower; i++ {
+		if t.at(i).IsPlural() {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// place sets a figure's span in the answer. A date, a name or a code is one span, however many numbers it has.
+func (t *text) place(f *figure) {
+	start, end := f.Figure.Start, f.Figure.End
+	first, last := f.first, f.last
+	if m := t.at(f.first).mention; m != nil && f.Exempt != "" {
+		part := m.partAt(f.first)
+		first, last = part.first, part.last
+	} else if f.Figure.Glued && (f.Exempt != "" || f.Fault != statement.NoFault) {
+		first, last = t.code(f)
+	}
+	if first != f.first || last != f.last || f.Figure.Glued && f.Exempt != "" {
+		start, end = min(start, t.tokens[first].Start), max(end, t.tokens[last].End)
+	}
+	f.Start, f.End = t.doc.Source(start, end)
+}
+
+// attachCitations gives each citation to the figure before it. It returns a failing statement for each broken one that has no figure.
+func (t *text) attachCitations(citations citation.List) (broken []*statement.Statement) {
+	for _, c := range citations {
+		switch f := t.figureBefore(c.At); {
+		case f == nil && c.Unclosed:
+			broken = append(broken, &statement.Statement{Start: c.At, End: c.At, Fault: statement.BrokenCitation})
+		case f == nil:
+		case c.Unclosed:
+			f.Fault, f.Exempt = statement.BrokenCitation, ""
+		case c.Proposal:
+			if f.marked = true; f.lower != nil {
+				f.lower.marked = true
+			}
+		default:
+			f.Claims = append(f.Claims, c.Formula)
+		}
+	}
+	return broken
+}
+
+// figureBefore returns the figure that ends at an offset of the answer, or a unit or a noun before it.
+func (t *text) figureBefore(offset int) *figure {
+	const farthest = 4
+	i, _ := slices.BinarySearchFunc(t.figures, offset, func(f *figure, offset int) int { return f.Start - offset })
+	if i == 0 {
+		return nil
+	}
+	f := t.figures[i-1]
+	for next := f.last + 1; next < len(t.tokens); next++ {
+		if start, _ := t.doc.Source(t.tokens[next].Start, t.tokens[next].End); start >= offset {
+			break
+		}
+		if next > f.last+farthest || t.tokens[next].Text == "\n" {
+			return nil
+		}
+	}
+	return f
+}
+
+// attachClaims gives a stated claim to each figure that is written as its text is, and that cites none.
+func (t *text) attachClaims(stated []claims.Claim) {
+	if len(stated) == 0 {
+		return
+	}
+	key := func(n numeral.Number) string { return n.Value.Abs().String() + " " + n.Unit.String() }
+	formulas := map[string][]string{}
+	for _, c := range stated {
+		if numbers := numeral.Scan(c.Text, t.index.Locale); len(numbers) > 0 {
+			formulas[key(numbers[0])] = append(formulas[key(numbers[0])], c.From)
+		}
+		formulas[c.Text] = append(formulas[c.Text], c.From)
+	}
+	for _, f := range t.figures {
+		if f.Claims == nil {
+			if f.Claims = formulas[f.Figure.Text]; f.Claims == nil {
+				f.Claims = formulas[key(f.Figure.Number)]
+			}
+		}
+	}
+}

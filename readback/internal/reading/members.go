@@ -1,0 +1,409 @@
+package reading
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/prose"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+// members gathers the names of a description, the nearest first. Of each dimension the first wins, and the rest are Others.
+type members struct {
+	*statement.Description
+	index   *evidence.Index
+	against []*mention
+	// blocked is set once a stranger has taken the subject's place, so that no earlier name can.
+	blocked bool
+	// inherits is set while the names are those that a block stands under.
+	inherits bool
+	asked    bool
+}
+
+func (list *members) add(m *mention, strength statement.Strength, own bool) {
+	switch {
+	case slices.ContainsFunc(list.against, func(other *mention) bool { return other.first == m.first }):
+		return
+	case m.stranger && len(m.parts) == 0:
+		if own && list.Stranger == "" && !list.hasLabel() {
+			list.Stranger, list.blocked = m.name.Text, true
+		}
+		return
+	case !own && !list.inherits && (m.isTime() || !m.proper):
+		strength = statement.Weak
+	case !m.proper:
+		strength = min(strength, statement.Near)
+	}
+	list.addMember(statement.Member{Names: m.names(), Strength: strength, Except: m.role == except, Own: own, Loose: !m.proper, Asked: list.asked}, m.role == against || m.role == aside)
+}
+
+func (list *members) hasLabel() bool {
+	return slices.ContainsFunc(list.Members, func(m statement.Member) bool { return m.Strength == statement.Firm && !m.IsTime() })
+}
+
+func (list *members) addMember(m statement.Member, other bool) {
+	const most = 8
+	same := func(known statement.Member) bool { return slices.Equal(known.Names, m.Names) }
+	if slices.ContainsFunc(list.Members, same) {
+		return
+	}
+	other = other || list.blocked && !m.Own && !m.IsTime()
+	if !other && !slices.ContainsFunc(list.Members, func(known statement.Member) bool { return list.rivals(known, m) }) && len(list.Members) < most {
+		list.Members = append(list.Members, m)
+	} else if !slices.ContainsFunc(list.Others, same) && len(list.Others) < most {
+		list.Others = append(list.Others, m)
+	}
+}
+
+// rivals reports whether a nearer member leaves no room for m.
+func (list *members) rivals(nearer, m statement.Member) bool {
+	if nearer.Except != m.Except {
+		return false
+	}
+	if nearer.Names[0].Rivals(m.Names[0]) {
+		return true
+	}
+	return (!m.Own || m.Strength < statement.Firm || m.Names[0].Labels == nil && !m.IsTime()) && slices.ContainsFunc(list.index.Results, func(t *evidence.Table) bool {
+		a, _ := nearer.Rows(t)
+		b, _ := m.Rows(t)
+		return len(a) > 0 && len(b) > 0 && len(a.Intersect(b)) == 0
+	})
+}
+
+// claimMentions gives each figure the mentions that follow it: "$5 for SMB in May", "3% (East)", "three Sales Agents".
+func (t *text) claimMentions(f *figure) {
+	const farthest = 5
+	linked, reach := true, f.last+farthest
+	for i := f.last + 1; i <= reach && i < f.clause.sentence.end; i++ {
+		tok := t.at(i)
+		switch m := tok.mention; {
+		case m != nil:
+			next := t.at(m.last + 1)
+			leadsOn := next.Spells("'s", ":") && t.at(m.last+2).figure != nil
+			if !linked || leadsOn || m.role == against || f.Figure.Form == numeral.Multiple && !m.isTime() {
+				return
+			}
+			m.owner, i, reach = f, m.last, m.last+farthest
+		case tok.figure == f.upper && f.upper != nil || tok.figure != nil && tok.figure.Exempt == "" || tok.qualifies:
+			return
+		case tok.Text == "(":
+			inner := t.at(i + 1).mention
+			if linked = true; inner == nil || !t.at(inner.last+1).Spells(")", ",") {
+				i = t.closing(i)
+				reach = i + farthest
+			}
+		case tok.Kind == words.Mark && !tok.Spells("-", "'s", "'", "\"", "“", ")", "+") || tok.clause != f.clause && tok.Text != ")":
+			return
+		default:
+			linked = tok.Is(language.Preposition) || linked && (tok.Is(language.Determiner) || tok.Kind == words.Mark || tok.IsContent())
+		}
+	}
+}
+
+// closing returns the bracket that closes the one at i, or the last token of the aside.
+func (t *text) closing(i int) int {
+	for t.at(i+1).clause != nil && t.at(i+1).clause.outer != nil {
+		if i++; t.at(i).Text == ")" {
+			break
+		}
+	}
+	return i
+}
+
+// describeMembers says whose a statement is: by what is attached to it, then its clause, its sentence,
+// its table's headers, the sentence before, what it stands under, and last the question.
+func (t *text) describeMembers(a *anchor, f *figure) {
+	list := &members{Description: &a.Subject, index: t.index, against: a.against}
+	s := a.clause.sentence
+	if m := t.counterpart(f); m != nil {
+		list.add(m, statement.Firm, true)
+	}
+	for _, m := range s.mentions {
+		if f != nil && m.owner != nil && (m.proper || !slices.ContainsFunc(a.clause.mentions, func(other *mention) bool { return other.proper && other.names()[0].Rivals(m.names()[0]) })) && (m.owner == f || m.owner == f.upper && !m.isTime()) {
+			list.add(m, statement.Firm, true)
+		}
+	}
+	t.addClause(list, a, f)
+	t.addEarlier(list, a)
+	for _, header := range t.headersOf(s) {
+		for _, m := range header.mentions {
+			if t.at(m.first).clause.outer == nil || !list.hasLabel() && !m.isTime() {
+				list.add(m, statement.Firm, true)
+			}
+		}
+	}
+	for _, m := range s.mentions {
+		if m.first > a.last && m.owner == nil && len(t.at(m.first).clause.figures) == 0 {
+			list.add(m, statement.Weak, false)
+		}
+	}
+	for _, m := range s.mentions {
+		list.addMember(statement.Member{Names: m.names()}, true)
+	}
+	t.addContext(list, a)
+}
+
+// counterpart returns f's own name in "A and B won $1 and $2, respectively".
+func (t *text) counterpart(f *figure) *mention {
+	if f == nil {
+		return nil
+	}
+	s := f.clause.sentence
+	peers := slices.DeleteFunc(slices.Clone(s.figures), func(g *figure) bool {
+		return formOf(g) != formOf(f) || (g.clause.outer == nil) != (f.clause.outer == nil)
+	})
+	at := slices.Index(peers, f)
+	first, end := at, at+1
+	for first > 0 && t.areListed(peers[first-1], peers[first]) {
+		first--
+	}
+	for end < len(peers) && t.areListed(peers[end-1], peers[end]) {
+		end++
+	}
+	var found *mention
+	for _, m := range s.mentions {
+		if m.name == nil && len(m.parts) == end-first && (m.first < peers[first].first || found == nil && s.classes.Has(language.Respectively)) {
+			found = m.parts[at-first]
+		}
+	}
+	return found
+}
+
+// areListed reports whether only a comma, an "and" and the first one's noun stand between two figures.
+func (t *text) areListed(f, g *figure) bool {
+	listed := false
+	for i := f.last + 1; i < g.lead; i++ {
+		switch tok := t.at(i); {
+		case tok.Text == "(":
+			i = t.closing(i)
+		case tok.mention != nil || tok.IsVerb() && listed:
+			return false
+		case tok.Text == "," || tok.Is(language.Coordinator):
+			listed = true
+		}
+	}
+	return listed && g.lead-f.last < 10
+}
+
+func (t *text) addClause(list *members, a *anchor, f *figure) {
+	// The base of "11 of the 27" may be anyone's.
+	follows := f != nil && a.clause.figures[0] != f && f.lower == nil
+	mentions := a.clause.mentions
+	for i := len(mentions) - 1; i >= 0; i-- {
+		m := mentions[i]
+		switch own := *m; {
+		case m.first > a.first:
+		case m.role == against && t.leadsTo(m, a):
+			own.role = subject
+			list.add(&own, statement.Firm, true)
+		case a.Subject.Picks.Has(statement.Other) && t.isSeparated(m, a) && !m.isTime(), a.Base && m.last < t.skip(a.lead-1, -1, language.Determiner)-1:
+			list.add(m, statement.Weak, false)
+		case m.owner != nil && m.owner != f, t.isSeparated(m, a) && !a.Subject.Picks.Has(statement.Other), follows && m.isTime() && t.findFigure(m.last, a.lead) != nil:
+			list.add(m, statement.Near, false)
+		default:
+			list.add(t.listEndingAt(m), statement.Firm, m.proper || a.lead-m.last <= 4)
+		}
+	}
+	for _, m := range mentions {
+		between := slices.ContainsFunc(a.clause.figures, func(g *figure) bool { return a.last < g.first && g.first < m.first })
+		switch {
+		case m.first < a.first:
+		case m.owner == nil && !between && (f == nil || f == a.clause.figures[len(a.clause.figures)-1]):
+			list.add(m, statement.Near, true)
+		case f == nil && m.isTime():
+			list.add(m, statement.Near, true)
+		default:
+			list.add(m, statement.Weak, false)
+		}
+	}
+}
+
+// isSeparated reports whether a word of comparison stands between a name and a figure, which is then another's: "SMB won $5 against $9".
+func (t *text) isSeparated(m *mention, a *anchor) bool {
+	return a.Figure != nil && a.Relation == statement.Level && t.find(m.last+1, a.lead, language.Versus) >= 0
+}
+
+// leadsTo reports whether a figure is that of the name which is compared with: "than York's 5", "beat York (5)".
+func (t *text) leadsTo(m *mention, a *anchor) bool {
+	if a.Figure == nil || a.Relation == statement.Change {
+		return false
+	}
+	if a.clause.outer != nil && t.find(a.last+1, a.last+3, language.Versus) >= 0 {
+		return false // "fewer than York (10 vs 14)"
+	}
+	next := t.at(t.skip(m.last+1, 1, language.Generic))
+	if verb := t.findLast(m.first-6, m.first, language.Outdo); verb >= 0 && next.Text == "with" && t.find(verb, m.first, language.Conjunction) < 0 {
+		return false // "Leeds beat York with 5"
+	}
+	if next.Text == "," && t.at(m.last+2).Spells("whose", "which", "where", "who") {
+		return true
+	}
+	return a.lead-m.last <= 5 && (next.Spells("'s", "'", "(", ":", "at", "on", "with", ",") || next.figure != nil || next.qualifies)
+}
+
+// isBase reports whether f is the whole of which something is a part: "11 of 27", "a slice of our $5M".
+func (t *text) isBase(f *figure) bool {
+	of := t.skip(f.lead-1, -1, language.Determiner, language.Whole)
+	return t.at(of).Is(language.Of) && (of < f.lead-1 && !t.at(f.lead-1).Spells("a", "an") || t.findFigure(of-2, of) != nil)
+}
+
+func (t *text) findFigure(from, to int) *figure {
+	for i := to - 1; i >= from; i-- {
+		if f := t.at(i).figure; f != nil && f.Exempt == "" {
+			return f
+		}
+	}
+	return nil
+}
+
+// addEarlier walks back through the sentence. A name stays firm across an aside and across an opening phrase.
+func (t *text) addEarlier(list *members, a *anchor) {
+	strength, limit := statement.Firm, a.first
+	if a.Base || a.Subject.Picks.Has(statement.Rest|statement.Other) || t.isOfAnother(a) {
+		strength = statement.Weak
+	}
+	for from := a.clause; ; {
+		c := from.previous
+		if c == nil {
+			c, limit = from.outer, from.opened
+		} else if from.joined || len(c.figures) > 0 || c.bracketed || t.at(from.first-1).Text == ";" {
+			strength = min(strength, statement.Near)
+		}
+		if c == nil {
+			return
+		}
+		if c != from.outer && t.hasUnknownName(from) {
+			strength = statement.Weak
+		}
+		if a.Subject.Whole && c != a.clause.outer && strength < statement.Firm {
+			strength, list.blocked = statement.Weak, true
+		}
+		t.addFrom(list, a, c, limit, strength)
+		from = c
+	}
+}
+
+// addFrom adds what an earlier clause is about, as far as a token.
+func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength statement.Strength) {
+	var last *figure
+	for _, g := range c.figures {
+		if g.first < limit {
+			last = g
+		}
+	}
+	for _, m := range slices.Backward(c.mentions) {
+		if own := *m; m.first < limit && (last == nil || m.first > last.last && m.owner != last) {
+			if m.role == against && t.leadsTo(m, a) {
+				own.role = subject
+			}
+			list.add(&own, strength, strength == statement.Firm)
+		}
+	}
+	if last == nil {
+		return
+	}
+	for _, m := range last.Subject.Members {
+		if m.Strength > statement.Weak {
+			m.Strength = min(m.Strength, strength)
+			if m.Own = m.Own && m.Strength == statement.Firm; !m.Own && (m.IsTime() || m.Loose) && c != a.clause.outer {
+				m.Strength = statement.Weak
+			}
+			list.addMember(m, false)
+		}
+	}
+	if strength == statement.Firm && list.Stranger == "" && !list.hasLabel() {
+		list.Stranger, list.blocked = last.Subject.Stranger, last.Subject.Stranger != ""
+	}
+}
+
+func (t *text) addContext(list *members, a *anchor) {
+	const farthest = 3
+	s := a.clause.sentence
+	strength := statement.Weak
+	if t.at(s.first).does(language.Pronoun) && s.previous != nil && s.previous.block == s.block {
+		strength = statement.Near
+	}
+	for earlier, n := s.previous, 0; earlier != nil && earlier.block == s.block && n < farthest; earlier, n = earlier.previous, n+1 {
+		for _, m := range t.topicsOf(earlier) {
+			if a.Subject.Whole && !m.isTime() && strength == statement.Weak {
+				list.addMember(statement.Member{Names: m.names()}, true)
+			} else {
+				list.add(m, strength, false)
+			}
+		}
+		strength = statement.Weak
+	}
+	list.blocked = list.Stranger != ""
+	for _, context := range t.contextOf(s) {
+		// A paragraph is the context of the list or table under it, and only a hint to the next paragraph.
+		hint := t.kindOf(context.block) == prose.Paragraph && t.at(context.end-1).Text != ":" && t.at(context.end-2).Text != ":"
+		for _, m := range t.topicsOf(context) {
+			if hint && a.Subject.Whole {
+				list.addMember(statement.Member{Names: m.names()}, true)
+			} else if list.inherits = !hint && !a.Subject.Whole && !a.Subject.Picks.Has(statement.Rest); list.inherits {
+				list.add(m, statement.Near, false)
+			} else {
+				list.add(m, statement.Weak, false)
+			}
+		}
+	}
+	list.asked = true
+	for _, asked := range t.question.sentences {
+		for _, m := range asked.mentions {
+			list.add(m, statement.Weak, false)
+		}
+	}
+}
+
+// topicsOf returns a sentence's mentions, its subjects first.
+func (t *text) topicsOf(s *sentence) []*mention {
+	const most = 8
+	list := slices.Clone(s.mentions[:min(len(s.mentions), most)])
+	slices.SortStableFunc(list, func(a, b *mention) int { return int(a.role) - int(b.role) })
+	return list
+}
+
+// listEndingAt returns "A ($1), B ($2) and C ($3)" as one mention, for a figure that follows them all.
+func (t *text) listEndingAt(m *mention) *mention {
+	parts := []*mention{m}
+	for link := t.skip(m.first-1, -1, language.Determiner); t.at(m.last+1).Text == "("; {
+		if t.at(link).Is(language.Coordinator) && t.at(link-1).Text == "," {
+			link--
+		}
+		joined := len(parts) > 1 && t.at(link).Text == "," || t.at(link).Is(language.Coordinator) || t.at(link+1).Is(language.Coordinator)
+		if !joined || t.at(link-1).Text != ")" {
+			break
+		}
+		earlier := t.at(t.at(link-1).clause.opened - 1).mention
+		if earlier == nil || !areAlike(earlier, m) {
+			break
+		}
+		parts, link = append(parts, earlier), t.skip(earlier.first-1, -1, language.Determiner)
+	}
+	if len(parts) == 1 {
+		return m
+	}
+	return &mention{first: m.first, last: m.last, parts: parts, proper: m.proper}
+}
+
+// hasUnknownName reports whether a clause in another language has a capitalised word that may be a label in translation.
+func (t *text) hasUnknownName(c *clause) bool {
+	return !t.index.Language.IsEnglish() && slices.ContainsFunc(t.tokens[min(c.first, c.end):c.end], func(tok token) bool {
+		return tok.Case == words.Title && tok.mention == nil && !t.index.Knows(tok.Sense)
+	})
+}
+
+// isOfAnother reports whether a statement points at a row with no name after the last one named: "and the next at 5".
+func (t *text) isOfAnother(a *anchor) bool {
+	from := a.clause.sentence.first
+	for _, m := range a.clause.sentence.mentions {
+		if m.last < a.first && m.proper && !m.isTime() {
+			from = m.last + 1
+		}
+	}
+	own := t.picksIn(max(from, a.clause.first), a.clause.end).Has(statement.Some)
+	return a.Subject.Picks.Has(statement.Some) && (own || t.find(from, a.first, language.Indefinite) >= 0)
+}

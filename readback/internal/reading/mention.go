@@ -1,0 +1,396 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/prose"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// A mention is a name or a time in the text, or a list of them.
+type mention struct {
+	// firstName marks the first word of a label that has two.
+	firstName   bool
+	first, last int
+	name        *evidence.Name
+	// parts are those of a list, or the ends of a stretch of time.
+	parts []*mention
+	// proper is false for an ordinary word that a label happens to have.
+	proper bool
+	// stranger marks a proper name that the data does not hold.
+	stranger bool
+	role     role
+	// owner is the figure that it follows: "$5 for SMB".
+	owner *figure
+}
+
+// A role is what a mention is to the statements around it.
+type role uint8
+
+const (
+	subject role = iota
+	against      // "than York"
+	except       // "outside the USA"
+	aside        // "including SMB"
+)
+
+func (m *mention) names() (names []*evidence.Name) {
+	if m.name != nil {
+		return []*evidence.Name{m.name}
+	}
+	for _, part := range m.parts {
+		names = append(names, part.names()...)
+	}
+	return names
+}
+
+func (m *mention) isTime() bool { return m.names()[0].IsTime() }
+
+func (m *mention) partAt(token int) *mention {
+	for _, part := range m.parts {
+		if part.first <= token && token <= part.last {
+			return part.partAt(token)
+		}
+	}
+	return m
+}
+
+// add marks a mention's tokens, and excuses the figures within it.
+func (t *text) add(m *mention, rule statement.Rule) {
+	for i := m.first; i <= m.last; i++ {
+		t.tokens[i].mention = m
+		if f := t.tokens[i].figure; f != nil && rule != "" {
+			f.Exempt, f.Fault = rule, statement.NoFault
+		}
+	}
+}
+
+// nameOf returns one Name for each text, so that what is learned of it is learned once.
+func (t *text) nameOf(first, last int, labels []*evidence.Label) *evidence.Name {
+	written := t.quote(first, last)
+	n, ok := t.names[written]
+	if !ok || !slices.Equal(n.Labels, labels) {
+		n = &evidence.Name{Text: written, Labels: labels}
+		t.names[written] = n
+	}
+	return n
+}
+
+func (t *text) findLabels(split []language.Token) {
+	for i := 0; i < len(t.tokens); i++ {
+		if f := t.tokens[i].figure; f != nil && f.first == i && t.tokens[i].mention == nil {
+			if m := t.numberedAt(f); m != nil {
+				t.add(m, statement.Identifier)
+				i = m.last
+				continue
+			}
+		}
+		if t.tokens[i].Kind == words.Mark {
+			continue
+		}
+		if m := t.labelAt(i, t.index.Match(split[i:])); m != nil {
+			t.add(m, statement.Identifier)
+			i = m.last
+		}
+	}
+}
+
+func (t *text) labelAt(first int, match evidence.Match) *mention {
+	if match.Length == 0 {
+		return nil
+	}
+	m := &mention{first: first, last: first + match.Length - 1, firstName: match.FirstOfTwo}
+	tokens := t.tokens[m.first : m.last+1]
+	if !t.standsAsLabel(m, match) {
+		return nil
+	}
+	capital := slices.ContainsFunc(tokens, func(tok token) bool { return tok.Case != words.Lower || tok.figure != nil })
+	// A capital that opens a line says nothing, unless the line is just that label.
+	ordinary := len(tokens) == 1 && t.startsLine(first) && (t.index.Language.IsOrdinary(tokens[0].Token) || t.index.Knows(tokens[0].Sense) && !match.Whole)
+	alone := t.startsLine(first) && t.at(m.last+1).Spells("\n", ":") && match.Whole
+	m.proper = capital && (!ordinary || match.Whole && !tokens[0].Is(language.Function) && match.Labels[0].Cells != nil) || alone
+	inCells := slices.ContainsFunc(match.Labels, func(l *evidence.Label) bool { return l.Cells != nil })
+	if !m.proper && (!inCells && t.roleAt(first) != except || !slices.ContainsFunc(tokens, func(tok token) bool { return tok.IsContent() })) {
+		return nil
+	}
+	if !m.proper && !match.Whole && len(tokens) == 1 && (t.index.Names(tokens[0].Sense) || t.isThing(tokens[0].Sense) || len(match.Labels) > 2) {
+		return nil // a word that a column has too, or that many labels have
+	}
+	m.name = t.nameOf(m.first, m.last, match.Labels)
+	return m
+}
+
+// standsAsLabel is false where a match would cut a figure or a time in two, or excuse a quantity.
+func (t *text) standsAsLabel(m *mention, match evidence.Match) bool {
+	vouched := slices.ContainsFunc(match.Labels, func(l *evidence.Label) bool { return l.Vouched })
+	lettered := false
+	for i := m.first; i <= m.last; i++ {
+		tok := &t.tokens[i]
+		lettered = lettered || tok.IsWord() && (tok.figure == nil || match.Whole && tok.Case != words.Lower && i > m.first || tok.Kind == words.Mixed && (match.Whole || tok.figure.Figure.Glued))
+		if f := tok.figure; f != nil && (!vouched || f.last > m.last || f.first < m.first || !match.Whole && f.Figure.Unit.Known()) {
+			return false
+		}
+		if time := tok.mention; time != nil && (time.first < m.first || time.last > m.last || time.last-time.first == m.last-m.first) {
+			return false
+		}
+	}
+	return lettered
+}
+
+// numberedAt finds a number that names rows: "store 12", or the bucket "60+ days".
+func (t *text) numberedAt(f *figure) *mention {
+	written, last := []*statement.Figure{f.Figure}, f.last
+	if f.upper != nil {
+		written, last = append(written, f.upper.Figure), f.upper.last
+	}
+	var labels []*evidence.Label
+	for _, l := range t.index.Numbered() {
+		same := func(w *statement.Figure, n numeral.Number) bool {
+			return w.Value.Equal(n.Value) && w.Parts == nil && w.Side()*(&statement.Figure{Number: n}).Side() >= 0
+		}
+		if slices.EqualFunc(written, l.Numbers, same) && t.isWordedAsLabel(f, last, l) {
+			labels = append(labels, l)
+		}
+	}
+	if labels == nil || f.Figure.Form != numeral.Digits && f.Figure.Form != numeral.Ordinal {
+		return nil
+	}
+	return &mention{first: f.first, last: last, proper: true, name: t.nameOf(f.first, last, labels)}
+}
+
+func (t *text) isWordedAsLabel(f *figure, last int, l *evidence.Label) bool {
+	column := l.Cells[0].Column
+	before := f.first - 1
+	for range 2 {
+		if t.at(before).Spells("#", ".", "no", "id", "number") {
+			before--
+		}
+	}
+	after := t.at(last + 1)
+	if after.Text == "-" {
+		after = t.at(last + 2)
+	}
+	header, inTable := t.headerOver(f.Figure.Start)
+	switch {
+	case t.at(before).IsContent() && !t.at(before).IsVerb() && column.Has(t.at(before).Sense):
+		return true
+	case l.Numbers[0].Unit.Known() && l.Numbers[0].Unit == f.Figure.Unit && f.Figure.Unit.Dimension() == units.Length:
+		return true // a race
+	case inTable:
+		return header.Column == 0 || t.blockHas(header, column.Has)
+	case column.Kind == evidence.Key:
+		return after.IsContent() && column.Has(after.Sense) && !after.IsPlural() || t.startsLine(f.first) && t.opensItem(last)
+	}
+	bucket := len(l.Numbers) > 1 || l.Numbers[0].Qualifier != numeral.Exact
+	if bucket {
+		return len(l.Numbers) > 1 || f.Figure.Side() != 0
+	}
+	return len(l.Text) >= 3 && l.Text == f.Figure.Text
+}
+
+// opensItem reports whether a colon follows within a word: "5 stars: 120".
+func (t *text) opensItem(last int) bool { return t.at(last+1).Text == ":" || t.at(last+2).Text == ":" }
+
+func (t *text) blockHas(b prose.Block, test func(language.Sense) bool) bool {
+	return slices.ContainsFunc(t.tokens[t.tokenAt(b.Start):t.tokenAt(b.End)], func(tok token) bool { return test(tok.Sense) })
+}
+
+// findStrangers finds the proper names that no result has, and asks the data about those that stand near a figure.
+func (t *text) findStrangers() {
+	if t.question == nil {
+		return
+	}
+	for _, s := range t.sentences {
+		if len(s.figures) == 0 && t.kindOf(s.block) == prose.Paragraph {
+			continue
+		}
+		for i := s.first; i < s.end; i++ {
+			last := i - 1
+			for last+1 < s.end && t.isCapitalised(last+1, last >= i) {
+				last++
+			}
+			if last >= i {
+				t.addStranger(i, last)
+				i = last
+			}
+		}
+	}
+}
+
+// isCapitalised reports whether a token may start a name, or go on with one.
+func (t *text) isCapitalised(i int, within bool) bool {
+	tok := t.at(i)
+	switch {
+	case tok.mention != nil || tok.figure != nil:
+		return false
+	case within && tok.Spells("'", "-", "/", "&"):
+		return t.at(i+1).Case != words.Lower && t.at(i+1).mention == nil && t.at(i+1).figure == nil
+	}
+	return tok.Kind == words.Letters && tok.Case != words.Lower && !tok.Is(language.Function)
+}
+
+func (t *text) addStranger(first, last int) {
+	ordinary := func(tok token) bool {
+		return tok.Kind == words.Mark || t.index.Language.IsOrdinary(tok.Token) || t.index.Knows(tok.Sense) || len(tok.Text) == 1
+	}
+	for first < last && t.startsLine(first) && ordinary(t.tokens[first]) && t.tokens[first].Classes != (language.Classes{}) {
+		first++
+	}
+	common := !slices.ContainsFunc(t.tokens[first:last+1], func(tok token) bool { return !ordinary(tok) })
+	if mayBeName := t.at(first).IsPast() && t.at(first).Classes == (language.Classes{}) && t.at(last+1).IsVerb(); common && !mayBeName {
+		return
+	}
+	if t.isOtherSurname(first, last) {
+		t.add(&mention{first: first - 1, last: last, proper: true, stranger: true, name: t.nameOf(first-1, last, nil)}, "")
+		return
+	}
+	if t.at(first-1).mention != nil && t.at(first-1).mention.proper && !t.at(first-1).mention.isTime() || t.at(last+1).mention != nil && t.at(last+1).mention.proper && !t.at(last+1).mention.isTime() {
+		return // more of a name that is known
+	}
+	m := &mention{first: first, last: last, proper: true, name: t.nameOf(first, last, nil)}
+	placed := slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool {
+		return table.Place(m.name).Standing == evidence.InRows
+	})
+	if !placed && m.name.HeldIn == nil {
+		m.name.HeldIn = t.index.Find(m.name.Text)
+	}
+	if m.stranger = !placed && m.name.HeldIn == nil; !m.stranger || !common && t.standsAsName(m) {
+		t.add(m, "")
+	}
+}
+
+// standsAsName reports whether an unknown word is placed as a subject is: "Globex had", "$5 for Globex". "Avoid" is none, nor is a German noun.
+func (t *text) standsAsName(m *mention) bool {
+	if !t.index.Language.IsEnglish() || t.question.has(t.tokens[m.first:m.last+1]) {
+		return false
+	}
+	first, next := t.at(m.first), t.at(t.skip(m.last+1, 1, language.Generic))
+	if next.Text == "'s" {
+		return true
+	}
+	if first.Case == words.Upper && !next.IsVerb() || t.at(m.first-1).Text == "(" {
+		return false // an abbreviation, or a remark
+	}
+	if !t.startsLine(m.first) {
+		return !next.IsContent() && next.figure == nil || next.IsVerb()
+	}
+	inflected := m.last == m.first && (first.IsPlural() || first.IsPast() || strings.HasSuffix(first.Text, "ing") || strings.HasSuffix(first.Text, "ly"))
+	labels := next.Spells(":", "\n") && t.kindOf(t.blockAt(first.Start)) != prose.Paragraph
+	return !inflected && (next.Is(language.Verb) || next.IsPast() || labels || m.last > m.first && next.Is(language.Copula))
+}
+
+// has reports whether the text has some tokens, in a run.
+func (t *text) has(run []token) bool {
+	for i := 0; i+len(run) <= len(t.tokens); i++ {
+		if slices.EqualFunc(t.tokens[i:i+len(run)], run, func(a, b token) bool { return a.Text == b.Text }) {
+			return true
+		}
+	}
+	return false
+}
+
+// joinLists makes one mention of "A, B and C", and of "from May to July".
+func (t *text) joinLists() {
+	for i := 0; i < len(t.tokens); i++ {
+		m := t.tokens[i].mention
+		if m == nil {
+			continue
+		}
+		if whole := t.stretchFrom(m); whole != nil {
+			m = whole
+		} else if whole := t.listFrom(m); whole != nil {
+			m = whole
+		}
+		t.add(m, "")
+		m.role, i = t.roleAt(m.first), m.last
+	}
+}
+
+func (t *text) listFrom(m *mention) *mention {
+	parts, closed := []*mention{m}, 0
+	for {
+		at := t.skip(parts[len(parts)-1].last+1, 1, language.Generic)
+		gap := at
+		if t.at(at).Spells(",", "/") {
+			at++
+		}
+		coordinated := t.at(at).Is(language.Coordinator) || t.at(gap).Text == "/"
+		at = t.skip(at, 1, language.Coordinator, language.Determiner)
+		next := t.at(at).mention
+		if at == gap || next == nil || !areAlike(m, next) || coordinated && len(parts) == 1 && (t.at(gap).Text == "," || t.startsNewClause(m, next)) {
+			break
+		}
+		if parts = append(parts, next); coordinated {
+			closed = len(parts)
+			break
+		}
+	}
+	if closed == 0 {
+		return nil
+	}
+	return &mention{first: m.first, last: parts[closed-1].last, parts: parts, proper: m.proper, stranger: m.stranger}
+}
+
+func areAlike(a, b *mention) bool {
+	x, y := a.names()[0], b.names()[0]
+	return x.Rivals(y) || !x.IsTime() && !y.IsTime() && (x.Labels == nil || y.Labels == nil)
+}
+
+// startsNewClause tells "$5 in May and June had $6" from "in May and June".
+func (t *text) startsNewClause(m, next *mention) bool {
+	follows := t.at(t.skip(next.last+1, 1, language.Copula, language.Verb))
+	owned := false
+	for i := m.first - 1; i > m.first-6 && !owned; i-- {
+		owned = t.at(i).figure != nil && t.at(i).figure.Exempt == ""
+	}
+	return owned && (follows.figure != nil || follows.qualifies || follows.Spells("'s", "(") || follows.IsPast())
+}
+
+// roleAt returns the role that the words before a token give a mention there.
+func (t *text) roleAt(first int) role {
+	at := first - 1
+	if t.at(at).Text == "-" && !t.at(at).Spaced {
+		at--
+	}
+	for n := 0; n < 4 && !t.at(at).Is(language.Versus, language.Except); n++ {
+		if tok := t.at(at); !tok.Is(language.Determiner, language.Indefinite) && !tok.Spells("of", "in", "for", "at", "on", "to", "what", "one") {
+			break
+		}
+		at--
+	}
+	switch before := t.at(at); {
+	case before.does(language.Except):
+		return except
+	case before.Text == "including":
+		return aside
+	case before.does(language.Versus):
+		return against
+	case before.does(language.Outdo, language.Trail) && !t.at(at+1).Is(language.Preposition):
+		return against
+	case before.figure != nil && before.figure.Figure.Form == numeral.Multiple && !t.at(at+1).Spells("in", "for", "at", "on"):
+		return against
+	case before.figure != nil && t.at(at+2).Text == "what", before.Text == "over" && t.at(at-1).figure != nil, before.Text == "times":
+		return against
+	}
+	return subject
+}
+
+// isOtherSurname finds "Jane Edwards", where the data has only Jane Peacock.
+func (t *text) isOtherSurname(first, last int) bool {
+	given := t.at(first - 1).mention
+	if given == nil || !given.firstName || first != last {
+		return false
+	}
+	return given.proper && t.at(first).Case == words.Title && t.index.Language.IsEnglish()
+}
+
+// isThing reports whether a word names what the rows are made from, as "bikes" does beside the label E-bike.
+func (t *text) isThing(s language.Sense) bool {
+	return slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return table.Things.Has(s) })
+}

@@ -1,0 +1,63 @@
+package reading
+
+import (
+	"github.com/readbackgo/readback-go/internal/prose"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+// excuseMarked lets a figure that is marked {?} pass as a proposal, unless its clause says what is or was.
+func (t *text) excuseMarked(f *figure) {
+	if t.statesFact(f) {
+		f.Fault = statement.FalseProposal
+	} else {
+		f.Exempt = statement.Proposal
+	}
+}
+
+func (t *text) statesFact(f *figure) bool {
+	c := f.clause
+	if c.outer != nil {
+		c = c.outer
+	}
+	switch {
+	case t.find(f.lead-2, f.last+2, language.Actual) >= 0, t.at(f.lead - 1).Is(language.Definite):
+		return true
+	case t.kindOf(c.sentence.block) == prose.Cell, t.find(f.last+1, f.last+5, language.Threshold, language.Benchmark) >= 0:
+		return false
+	case t.find(c.first, c.end, language.Supposing, language.Advice, language.Modal, language.Offer) >= 0:
+		return false
+	}
+	for i := c.first; i < c.end; i++ {
+		if tok := t.at(i); tok.isFree() && (tok.Is(language.Copula) || tok.IsVerb() && i > c.first) {
+			return t.find(c.sentence.first, c.first, language.Supposing, language.Advice) < 0 || tok.IsPast() || tok.Is(language.Copula)
+		}
+	}
+	// With no verb, as in "Churn: 5%", only the rest of the sentence can make a proposal of it.
+	return c.sentence.end-c.sentence.first <= f.last-f.lead+5 && !classesOf(t.contextOf(c.sentence)).Has(language.Supposing, language.Advice)
+}
+
+// isSupposed reports whether f is worded as an assumption: "if 25% closed", "at a 25% rate".
+func (t *text) isSupposed(f *figure) bool {
+	s := f.clause.sentence
+	before := t.at(t.skip(f.lead-1, -1, language.Determiner))
+	if s.classes.Has(language.Supposing, language.Modal) || t.kindOf(s.block) == prose.Cell {
+		return !before.Is(language.Copula) || s.classes.Has(language.Supposing)
+	}
+	return len(s.figures) > 1 && (before.Spells("at", "with", "after", "by") || t.at(f.last+1).Text == "of" || t.at(f.lead-1).Is(language.Determiner))
+}
+
+// isProposal reports whether an unmarked figure is plainly put forward: "aim for 90%", "if half renew".
+func (t *text) isProposal(f *figure) bool {
+	c := f.clause
+	cue := t.findLast(c.first, f.lead, language.Supposing, language.Advice)
+	if cue < 0 || t.at(cue).Is(language.Benchmark) || t.at(cue).Text == "should" && !t.at(cue-1).Spells("we", "you") || t.at(f.lead-1).Is(language.Definite) || c.classes.Has(language.Actual) {
+		return false
+	}
+	if t.at(cue).Text == "if" && cue > c.sentence.first && !c.sentence.classes.Has(language.Modal, language.Advice) {
+		return false // "a rep is at risk if below 70%" states a rule
+	}
+	// What would follow from a proposal is arithmetic, and is checked.
+	result := t.findLast(cue+1, f.lead, language.Modal)
+	return (result < 0 || t.at(result).Is(language.Advice)) && t.findFigure(cue, f.lead) == nil || f.lower != nil && f.lower.Excuse == statement.Proposal
+}

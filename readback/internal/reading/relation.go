@@ -1,0 +1,401 @@
+package reading
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+const ordinal = numeral.Ordinal
+
+var (
+	moving    = []language.Class{language.Up, language.Down, language.Change}
+	comparing = []language.Class{language.More, language.Less, language.Outdo, language.Trail}
+)
+
+func (t *text) describeFigures(s *sentence) {
+	for _, f := range s.figures {
+		f.Base, f.Definite = t.isBase(f), t.at(f.lead-1).Is(language.Definite, language.Rest) || t.at(f.lead-2).Is(language.Definite) && !t.at(f.lead-1).IsVerb()
+		t.relate(f)
+		t.claimMentions(f)
+	}
+	for _, f := range s.figures {
+		t.describe(&f.anchor, f)
+		t.inheritWords(f)
+		t.restate(f)
+		t.negate(f)
+		f.Figure.PerUnit = f.Cues.Has(language.Per) && f.Figure.Unit.Dimension() == units.Money
+	}
+	for _, f := range s.figures {
+		t.pair(f)
+		for _, g := range s.figures {
+			if g != f && (g.Figure.Side() != 0 || g.upper != nil) && g.upper != f {
+				f.Limits = append(f.Limits, g.Statement)
+			}
+		}
+	}
+}
+
+// restate gives a bare percentage the meaning of the change or the move before it: "fell $720K, or 3.7%", "96 → 88 (-8%)".
+func (t *text) restate(f *figure) {
+	figures := f.clause.sentence.figures
+	at := slices.Index(figures, f)
+	if at == 0 || !f.Figure.IsRelative() || f.Direction != 0 || f.lead-figures[at-1].last > 5 || hasFirmWords(&f.Against) {
+		return
+	}
+	if before := figures[at-1]; (before.Relation == statement.Change || before.Relation == statement.Reached) && !before.Figure.IsRelative() && f.clause != before.clause {
+		f.Relation, f.Direction, f.Against = statement.Change, before.Direction, before.Against
+		f.Subject.Words, f.Subject.Members = before.Subject.Words, before.Subject.Members
+	}
+}
+
+// describe fills in what a statement is about. F is nil for one in words.
+func (t *text) describe(a *anchor, f *figure) {
+	c, s := a.clause, a.clause.sentence
+	headers := classesOf(t.headersOf(s))
+	a.Cues, a.Context = c.classes.Union(headers), s.classes.Union(headers).Union(classesOf(t.contextOf(s)))
+	if relative := a.Figure != nil && a.Figure.IsRelative(); relative || a.Relation == statement.Change || a.Relation == statement.Comparison || a.Relation == statement.Trend {
+		a.against = t.comparedWith(a)
+	}
+	t.describeMeasure(a)
+	t.describeExtent(a)
+	t.describeMembers(a, f)
+	t.describeAgainst(a)
+	a.Vague = t.isVague(a)
+}
+
+// describeExtent says how many rows a statement takes: all, each, the top few, or one that it picks.
+func (t *text) describeExtent(a *anchor) {
+	c, d := a.clause, &a.Subject
+	from, to := c.first, c.end
+	if c.outer != nil && len(c.figures) > 0 && c.figures[0].first == a.first {
+		from = c.outer.first
+	}
+	for c.outer == nil && c.previous != nil && len(c.previous.figures) == 0 && !c.joined {
+		c, from = c.previous, c.previous.first
+	}
+	if d.Picks = t.picksIn(from, to); a.Figure == nil {
+		return
+	}
+	for _, header := range t.headersOf(c.sentence) {
+		d.Picks |= t.picksIn(header.first, header.end)
+	}
+	if next := t.at(to).clause; next != nil && next.sentence == c.sentence && len(next.figures) == 0 {
+		d.Picks |= t.picksIn(next.first, next.end) & (statement.Greatest | statement.Least)
+	}
+	if versus := t.findLast(a.lead-3, a.lead, language.Versus); versus >= 0 && a.Relation == statement.Level && t.findFigure(a.clause.sentence.first, versus) != nil {
+		d.Picks |= statement.Other
+	}
+	switch a.Figure.Qualifier { // "up to 12" gives the greatest
+	case numeral.AtMost:
+		d.Picks |= statement.Greatest
+	case numeral.AtLeast:
+		d.Picks |= statement.Least * statement.Picks(btoi(t.at(a.lead).Spells("as", "a")))
+	}
+	d.Whole = d.Statistic == evidence.Sum
+	for i := t.find(from, to, language.Whole); i >= 0 && !a.Against.Whole; i = t.find(i+1, to, language.Whole) {
+		if t.at(i).Text == "all" && t.at(i-1).Text == "across" || t.at(i).Is(language.Total) {
+			d.Whole, d.Across = true, d.Across.With(t.at(i+1).Sense)
+		}
+	}
+	each := t.find(from, to, language.Each)
+	d.Each = each >= 0 && t.at(each-1).Text != "across" && t.findFigure(a.last+1, each) == nil && !t.at(each+1).Is(language.TimeNoun, language.Of) && !a.Definite || a.Figure.IsBound() && a.Cues.Has(language.Every)
+	for i := c.sentence.first; i < to; i++ {
+		if few := t.at(i).figure; few != nil && i < a.first && few.Definite && !few.Base && few.Figure.IsPlain() && few.clause == a.clause && !a.Base {
+			n, _ := few.Figure.Value.Int64()
+			d.Size = int(min(n, 1<<20))
+		}
+		if top := t.at(i).figure; top != nil && top.first != a.first && t.isTopN(top) {
+			n, _ := top.Figure.Value.Int64()
+			if d.Top = int(min(n, 1<<20)); t.picksIn(i-2, i+3)&(statement.Greatest|statement.Least) == statement.Least {
+				d.Top = -d.Top
+			}
+			d.Picks, d.Size = d.Picks|t.picksIn(i-2, i+3), max(d.Top, -d.Top)
+		}
+	}
+}
+
+func directionOf(tok *token) int {
+	switch {
+	case tok.Is(language.Up, language.More, language.Outdo):
+		return 1
+	case tok.Is(language.Down, language.Less, language.Trail):
+		return -1
+	}
+	return 0
+}
+
+func (a *anchor) point(relation statement.Relation, word *token) {
+	a.Relation, a.Direction, a.ByQuality = relation, directionOf(word), word.Is(language.Quality)
+}
+
+// relate says whether a figure is a level, a change, or an end of a move.
+func (t *text) relate(f *figure) {
+	c := f.clause
+	if f.lower != nil && (f.lower.Relation == statement.Change || f.lower.Relation == statement.Level) {
+		f.Relation, f.Direction = f.lower.Relation, f.lower.Direction
+		return
+	}
+	link := t.skip(f.lead-1, -1, language.Determiner)
+	if t.at(link).Spells("only", "just", "another") {
+		link--
+	}
+	if t.at(link).Text == "of" && t.at(link-1).Is(language.Most, language.Least) { // "from a peak of"
+		link = t.skip(link-2, -1, language.Determiner)
+	}
+	verb := t.findLast(c.sentence.first, f.lead, moving...)
+	if verb < 0 || len(c.figures) > 0 && c.joined && verb < c.first && !t.at(link).Is(language.From, language.To) {
+		verb = -1
+	}
+	after := t.comparativeAfter(f)
+	switch before := t.at(link); {
+	case t.at(f.last+1).Text == "→", f.upper != nil && c.outer != nil && c.outer.classes.Has(moving...):
+		f.Relation = statement.Origin
+	case before.Text == "→":
+		f.Relation = statement.Reached
+	case before.Is(language.From) && verb >= 0 && t.movesFrom(f, verb):
+		f.point(statement.Origin, t.at(verb))
+	case before.Is(language.To) && verb >= 0, f.lower != nil:
+		f.point(statement.Reached, t.at(verb))
+	case after >= 0 && (directionOf(t.at(after)) != 0 || verb < 0 && t.findLast(c.first, f.lead, comparing...) < 0):
+		f.point(statement.Change, t.at(after))
+	case before.Is(language.By) && t.findLast(c.first, link, slices.Concat(moving, comparing)...) >= 0:
+		f.point(statement.Change, t.at(t.findLast(c.first, link, slices.Concat(moving, comparing)...)))
+	case f.Figure.Form == numeral.Multiple:
+	default:
+		if t.relateByNoun(f, link); after >= 0 {
+			f.Relation = statement.Change
+		}
+	}
+	if loss := t.signWord(f); f.Relation == statement.Level && loss != nil {
+		if f.Direction = 1; loss.Is(language.Loss) {
+			f.Direction = -1
+		}
+	}
+}
+
+// movesFrom tells "up from $5" and "rose from 5 to 9" from "rose to $9 from 21 customers".
+func (t *text) movesFrom(f *figure, verb int) bool {
+	if verb >= f.lead-3 || t.find(f.last+1, f.last+8, language.To) >= 0 {
+		return true
+	}
+	return slices.ContainsFunc(f.clause.sentence.figures, func(g *figure) bool { return g.first < f.first && formOf(g) == formOf(f) })
+}
+
+// relateByNoun reads "rose 5%", "an increase of 5%", "the gap is 5", and a figure under a header such as "Change".
+func (t *text) relateByNoun(f *figure, link int) {
+	for n := 0; n < 3 && (t.at(link).Is(language.Of, language.Copula) || t.at(link).Spells(":", "(", "by", "another", "only", "just", "slightly")); n++ {
+		link = t.skip(link-1, -1, language.Determiner)
+	}
+	switch word := t.at(link); {
+	case word.does(language.Up, language.Down, language.Change, language.Gap) && word.mention == nil && !(word.Text == "up" && t.at(link-1).Spells("put", "puts", "ate", "eat", "used", "built")):
+		f.point(statement.Change, word)
+		if word.Text == "growth" && f.Figure.Sign == numeral.Minus {
+			f.Direction = 0
+		}
+	case t.find(f.clause.first, f.lead, language.Gap) >= 0 && t.find(f.clause.first, f.lead, language.Between) >= 0,
+		f.Figure.Sign == numeral.Plus, classesOf(t.headersOf(f.clause.sentence)).Has(language.Change, language.Gap, language.Up, language.Down):
+		f.Relation = statement.Change
+	}
+}
+
+// comparativeAfter finds the word of "$5 more", "22 fewer flights" or "a 44% drop", or returns -1.
+func (t *text) comparativeAfter(f *figure) int {
+	last := f.last
+	if f.upper != nil {
+		last = f.upper.last
+	}
+	for i := last + 1; i <= last+3 && t.at(i).clause == f.clause && t.at(i).figure == nil && !t.at(i).qualifies; i++ {
+		tok, next := t.at(i), t.at(t.skip(i+1, 1, language.Determiner))
+		switch {
+		case tok.Spells("over", "under", "up", "down"):
+			if next.Is(language.Benchmark, language.Average) || tok.Spells("up", "down") && i == last+1 && next.figure == nil && next.Is(language.Preposition) && next.Text != "from" {
+				return i
+			}
+			return -1
+		case tok.does(language.More, language.Less):
+			return i
+		case tok.does(language.Up, language.Down, language.Gap, language.Change) && (i == last+1 || !tok.IsVerb()):
+			if next.figure == nil || !tok.IsVerb() {
+				return i
+			}
+		case !tok.IsContent() && tok.Text != "-" || tok.IsVerb():
+			return -1
+		}
+	}
+	return -1
+}
+
+// signWord returns the word that calls a level a loss or a profit.
+func (t *text) signWord(f *figure) *token {
+	at := t.findLast(max(f.lead-3, f.clause.first), f.lead, language.Loss, language.Profit)
+	if at < 0 {
+		at = t.find(f.last+1, t.phraseEnd(f.last+1), language.Loss, language.Profit)
+	}
+	if at < 0 {
+		return nil
+	}
+	return t.at(at)
+}
+
+// describeAgainst says whom, or when, a change or a comparison is from.
+func (t *text) describeAgainst(a *anchor) {
+	relative := a.Figure != nil && a.Figure.IsRelative()
+	if a.Relation == statement.Origin {
+		// The subject's time is that of the other end.
+		a.Subject.Picks |= statement.Previous | statement.Earliest
+		a.Subject.Members = slices.DeleteFunc(a.Subject.Members, func(m statement.Member) bool {
+			mine := slices.ContainsFunc(a.clause.mentions, func(own *mention) bool {
+				return own.first > a.first && own.owner != nil && own.owner.first == a.first && slices.Equal(own.names(), m.Names)
+			})
+			if m.IsTime() && !mine {
+				a.Against.Members = append(a.Against.Members, m)
+			}
+			return m.IsTime() && !mine
+		})
+		return
+	}
+	if a.Relation == statement.Reached {
+		a.Subject.Picks |= statement.Latest
+	}
+	if a.Relation != statement.Change && a.Relation != statement.Comparison && a.Relation != statement.Trend && !relative {
+		return
+	}
+	for _, m := range a.against {
+		if !m.stranger {
+			a.Against.Members = append(a.Against.Members, statement.Member{Names: m.names(), Strength: statement.Firm, Own: true, Loose: !m.proper})
+		}
+	}
+	t.splitStretch(a)
+	if a.Cues.Has(language.Previous) {
+		a.Against.Picks |= statement.Previous
+	}
+}
+
+// comparedWith returns the names after "than" or the like, in the statement's clause or the one that it is an aside to.
+func (t *text) comparedWith(a *anchor) (found []*mention) {
+	c := a.clause
+	if c.outer != nil && len(c.mentions) == 0 {
+		c = c.outer
+	}
+	mentions := c.mentions
+	if next := t.at(c.end).clause; next != nil && next.sentence == c.sentence && len(next.figures) == 0 && t.at(next.first).Is(language.Versus) {
+		mentions = slices.Concat(mentions, next.mentions)
+	}
+	for _, header := range t.sentencesOf(t.headerOf(c.sentence.block)) {
+		mentions = slices.Concat(mentions, header.mentions)
+	}
+	for _, m := range mentions {
+		link := t.at(t.skip(m.first-1, -1, language.Determiner))
+		switch moved := a.Relation != statement.Level && m.parts == nil && (m.isTime() || t.at(m.last+1).Is(language.To)); {
+		case a.Figure != nil && m.role == against && t.leadsTo(m, a) && m.first < a.first:
+		case a.Figure != nil && t.isShareOf(a, m),
+			a.Figure != nil && a.Figure.Form == numeral.Multiple && m.first > a.last && !m.isTime() && m.owner == nil && t.at(m.first).clause == a.clause,
+			m.role == against && (a.Relation != statement.Level || !t.hasOwnFigure(m, a)),
+			moved && (link.Is(language.Since) || link.Is(language.From) && m.first > a.last),
+			moved && link.Spells("on", "over") && m.first > a.last && slices.ContainsFunc(c.sentence.mentions, func(other *mention) bool { return other != m && other.isTime() }),
+			moved && link.Spells("on", "over") && m.first == a.last+2 && t.at(a.lead-1).Spells("up", "down"):
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// isShareOf reports whether a figure is a share of another row than its subject's: "profit was 63% of revenue", "half as many as York".
+func (t *text) isShareOf(a *anchor, m *mention) bool {
+	linked := t.at(a.last+1).Is(language.Of) || t.at(a.last+1).Spells("as", "that")
+	return a.Figure.IsRelative() && linked && m.first > a.last && m.first < a.last+8 && !m.isTime() && slices.ContainsFunc(a.clause.mentions, func(own *mention) bool {
+		return own.first < a.first && own.proper && own.names()[0].Rivals(m.names()[0])
+	})
+}
+
+// hasOwnFigure tells "19% versus 20% at O'Hare", which compares two levels, from "twice O'Hare's".
+func (t *text) hasOwnFigure(m *mention, a *anchor) bool {
+	return a.Figure.Form != numeral.Multiple && t.at(m.first-1).Text != "what" && t.find(a.last+1, m.first, language.More, language.Less) < 0 &&
+		!(t.at(a.last+1).Is(language.Versus) && t.at(a.last+1).Text == "as")
+}
+
+// splitStretch reads "rose 5% from May to June" as June against May.
+func (t *text) splitStretch(a *anchor) {
+	if a.Relation == statement.Level && a.Figure.Form != numeral.Multiple || a.Direction == 0 && t.at(a.lead-1).IsVerb() && a.Figure != nil && !a.Figure.IsRelative() {
+		return
+	}
+	if a.Figure == nil && a.clause.classes.Has(language.Every) {
+		return // "rose every month from May to July" is about each step
+	}
+	for _, m := range a.clause.sentence.mentions {
+		at := slices.IndexFunc(a.Subject.Members, func(own statement.Member) bool { return slices.Equal(own.Names, m.names()) })
+		if at < 0 || len(m.parts) != 2 || m.name == nil && !t.at(t.skip(m.first-1, -1, language.Determiner)).Is(language.Between) {
+			continue
+		}
+		from, to := a.Subject.Members[at], a.Subject.Members[at]
+		from.Names, to.Names = m.parts[0].names(), m.parts[1].names()
+		a.Subject.Members[at], a.Against.Members = to, append(a.Against.Members, from)
+	}
+}
+
+// negate reads "did not reach $5" as a bound, "was not $5" as a denial, and "were not delayed" as the other share.
+func (t *text) negate(f *figure) {
+	c := f.clause
+	after := t.find(f.last+1, min(t.tailEnd(&f.anchor)+2, c.end), language.Negation)
+	if after >= 0 && t.findFigure(after, after+4) == nil || slices.ContainsFunc(t.tokens[c.first:c.end], t.isRemainder) {
+		f.Subject.Opposite = true
+	}
+	not := t.findLast(c.first, f.lead, language.Negation)
+	if not < 0 || t.at(not+1).Text == "-" || t.findFigure(not, f.lead) != nil {
+		return
+	}
+	verb := t.at(t.skip(f.lead-1, -1, language.Determiner))
+	flipped := map[numeral.Qualifier]numeral.Qualifier{
+		numeral.Over: numeral.AtMost, numeral.AtLeast: numeral.Under, numeral.Under: numeral.AtLeast, numeral.AtMost: numeral.Over,
+	}
+	switch n := f.Figure; {
+	case n.Side() != 0:
+		n.Qualifier, f.Subject.Each = flipped[n.Qualifier], f.Subject.Each || !t.at(not).Spells("not", "'t")
+		f.Relation, f.Direction = statement.Level, 0
+	case verb.Spells("reach", "reached", "reaches", "hit", "meet", "met"):
+		n.Qualifier, f.Subject.Each = numeral.Under, !t.at(not).Spells("not", "'t")
+	case f.lead-not <= 3 && t.at(not).Text != "no" && t.at(not+1).Kind != words.Mark && (f.lead-not <= 2 || t.at(not+1).Text == "true"):
+		f.Negated = true
+	}
+}
+
+// pair links the ends of a range, and those of a move.
+func (t *text) pair(f *figure) {
+	if f.upper != nil && f.upper.Exempt == "" && f.Relation != statement.Origin {
+		f.Upper = f.upper.Statement
+		f.Subject.Picks, f.Upper.Subject.Picks = statement.Least, statement.Greatest
+	}
+	figures := f.clause.sentence.figures
+	at := slices.Index(figures, f)
+	if t.at(f.lead-1).Is(language.From) && f.Relation == statement.Level && at+1 < len(figures) && t.at(figures[at+1].lead-1).Is(language.To) {
+		f.Subject.Picks |= statement.Least // "from 3% (East) to 12% (West)"
+		figures[at+1].Subject.Picks |= statement.Greatest
+	}
+	if f.Relation != statement.Origin {
+		return
+	}
+	ends := func(g *figure) bool {
+		return formOf(g) == formOf(f) && g.Relation != statement.Change && g.Relation != statement.Origin
+	}
+	if at+1 < len(figures) && figures[at+1].Relation == statement.Reached && ends(figures[at+1]) {
+		figures[at+1].From, figures[at+1].Direction = f.Statement, f.Direction
+		return
+	}
+	for _, g := range slices.Backward(figures[:at]) {
+		if ends(g) && g.clause.outer == nil {
+			g.From = f.Statement
+			return
+		}
+	}
+}
+
+// isRemainder is false for a word such as "vacancies", where a column holds just that.
+func (t *text) isRemainder(tok token) bool {
+	return tok.does(language.Remainder) && !t.index.Names(tok.Sense)
+}

@@ -1,0 +1,162 @@
+package reading
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/period"
+	"github.com/readbackgo/readback-go/internal/prose"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+func (t *text) findTimes(split []language.Token) {
+	list := make([]words.Word, len(split))
+	for i, tok := range split {
+		list[i] = tok.Word
+	}
+	for _, found := range t.index.Calendar.Find(list) {
+		if !t.standsAsTime(found) {
+			continue
+		}
+		m := &mention{first: found.First, last: found.Last, proper: true, name: t.timeName(found)}
+		t.add(m, statement.Time)
+		// A time of day, or one in the name of a column, dates no figure.
+		if len(found.Readings) == 0 || found.Relative && t.at(found.First).Spells("next", "coming") && found.Last > found.First+1 || t.at(found.First-1).Text == "_" {
+			for i := m.first; i <= m.last; i++ {
+				t.tokens[i].mention = nil
+			}
+		}
+	}
+}
+
+func (t *text) timeName(found period.Mention) *evidence.Name {
+	n := &evidence.Name{Text: t.quote(found.First, found.Last), Periods: found.Readings}
+	switch before := t.at(t.skip(found.First-1, -1, language.Determiner)); {
+	case len(n.Periods) == 0:
+	case before.Is(language.Since):
+		p := n.Periods[0]
+		n.Periods = append(slices.Clone(n.Periods), p.Following().Hull(p), p.Following())
+		slices.Reverse(n.Periods[:len(n.Periods)-1])
+	case before.Is(language.Until), found.Relative && n.Periods[0].IsDay() && t.at(found.Last+1).Text == "'s":
+		n.AsOf, n.Periods = true, append(slices.Clone(n.Periods), n.Periods[0].Preceding().Hull(n.Periods[0]))
+	}
+	return n
+}
+
+// standsAsTime tells "in 2024" and "the 2024 season" from "closed 2024 deals".
+func (t *text) standsAsTime(found period.Mention) bool {
+	f, before := t.tokens[found.Last].figure, t.at(found.First-1)
+	if f == nil {
+		return true
+	}
+	if f.last > found.Last && (f.Figure.Scaled || f.Figure.Parts != nil) && !f.Figure.Glued {
+		return false // it ends in the middle of a figure
+	}
+	if !found.Bare {
+		return true
+	}
+	if header := t.blockAt(f.Figure.Start); t.kindOf(header) == prose.Cell && t.doc.Blocks[header].Row == 0 && f.first == found.First {
+		return true // "2024 tonnes"
+	}
+	if f.first < found.First && t.tokens[f.first].Text != "-" || f.last > found.Last && before.Text != "in" {
+		return false // it has a currency or a unit
+	}
+	known := t.question != nil && t.namesYear(found.Readings[0])
+	_, counted := t.countedNoun(found.First)
+	introduced := before.Is(language.Dating) && !t.at(found.First-2).Is(language.Total, language.Average, language.Up, language.Down)
+	if header, ok := t.headerOver(f.Figure.Start); ok && header.Column > 0 && t.startsLine(found.First) {
+		return known && !t.namesMeasure(header)
+	}
+	switch {
+	case t.question == nil:
+		return !counted || introduced || before.Is(language.Determiner)
+	case counted:
+		return known && !before.IsVerb() && !before.Spells("with", "and") && (f.Figure.Qualifier == numeral.Exact || introduced)
+	case before.IsVerb() || before.Spells(":", "=", "at", "with"), f.Figure.Qualifier != numeral.Exact && !introduced:
+		return known
+	case before.Spells("of", "to", "by", "from", "and"):
+		return known || introduced && t.allowsTime(found.Readings[0])
+	}
+	return true
+}
+
+// knownTimes returns every time that the question, the statements or the evidence name.
+func (t *text) knownTimes() []period.Period {
+	times := slices.Clip(t.index.Times())
+	for i, tok := range t.question.tokens {
+		if m := tok.mention; m != nil && m.first == i {
+			for _, n := range m.names() {
+				times = append(times, n.Periods...)
+			}
+		}
+	}
+	return times
+}
+
+func (t *text) namesYear(year period.Period) bool {
+	return slices.ContainsFunc(t.knownTimes(), func(p period.Period) bool {
+		return p.From.Year == year.From.Year || p.To.Year == year.From.Year || p.HasYear() && p.Contains(year) && p.To.Year-p.From.Year < 50
+	})
+}
+
+// allowsTime reports whether a time is within the range of the known ones. Where none is known, any is allowed.
+func (t *text) allowsTime(p period.Period) bool {
+	var hull period.Period
+	for _, known := range t.knownTimes() {
+		switch {
+		case p.HasYear() && !known.HasYear():
+		case known.Overlaps(p):
+			return true
+		case hull == period.Period{}:
+			hull = known
+		default:
+			hull = hull.Hull(known)
+		}
+	}
+	return hull == period.Period{} || hull.Overlaps(p)
+}
+
+// checkTime fails a time that dates a figure, and is none of the evidence's.
+func (t *text) checkTime(f *figure) {
+	m := t.at(f.first).mention
+	if f.Exempt != statement.Time || m == nil || f.clause == nil {
+		return
+	}
+	s := f.clause.sentence
+	switch n := m.partAt(f.first).name; {
+	case len(s.figures) == 0 && t.isOffer(s):
+		f.Exempt = statement.Offer
+	case len(s.figures) == 0 || s.classes.Has(language.Negation, language.Modal, language.Advice, language.Supposing):
+	case n != nil && n.IsTime() && !slices.ContainsFunc(n.Periods, t.allowsTime):
+		f.Exempt, f.Fault = "", statement.UnknownTime
+	}
+}
+
+// stretchFrom joins the ends of "from May to July", "between 2023 and 2024" or "May–July".
+func (t *text) stretchFrom(m *mention) *mention {
+	link := t.at(m.last + 1)
+	end := t.at(t.skip(m.last+2, 1, language.Determiner)).mention
+	if end == nil || !m.isTime() || !end.isTime() {
+		return nil
+	}
+	before := t.at(t.skip(m.first-1, -1, language.Determiner))
+	opened := before.Is(language.From) || !before.Is(language.Preposition) || before.Spells("for", "during") || link.Text != "to"
+	if !(link.Is(language.To) && opened || link.Text == "-" || link.Is(language.Coordinator) && before.Is(language.Between)) {
+		return nil
+	}
+	from, to := m.name.Periods[0], end.name.Periods[0]
+	if from.HasYear() && !to.HasYear() {
+		to = to.In(from.From.Year)
+	}
+	name := &evidence.Name{Text: t.quote(m.first, end.last), Periods: []period.Period{from.Hull(to)}}
+	return &mention{first: m.first, last: end.last, proper: true, name: name, parts: []*mention{m, end}}
+}
+
+func (t *text) isYear(f *figure) bool {
+	n, _ := f.Figure.Value.Int64()
+	_, counted := t.countedNoun(f.last)
+	return f.Figure.IsPlain() && len(f.Figure.Text) == len("2024") && period.IsYear(int(n)) && !counted
+}
