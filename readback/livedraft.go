@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/readbackgo/readback-go/internal/settle"
 	"github.com/readbackgo/readback-go/readback/internal/citation"
 	"github.com/readbackgo/readback-go/readback/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/settle"
 	"github.com/readbackgo/readback-go/units"
 )
 

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	_ "time/tzdata" // --time-zone works on a machine with no zone files
 
-	"github.com/readbackgo/readback-go/internal/cli"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/cli"
 )
 
 func main() {

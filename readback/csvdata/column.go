@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 )
 
 // A tally counts cells of one sort and remembers the line of the first.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 )
 
 // A csvFile is delimited text.

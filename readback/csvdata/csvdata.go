@@ -34,8 +34,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
-	"github.com/readbackgo/readback-go/internal/scratch"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/scratch"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/sqlite"
 	"github.com/readbackgo/readback-go/units"

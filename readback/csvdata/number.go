@@ -8,8 +8,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
 	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 	"github.com/readbackgo/readback-go/units"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 )
 
 func TestShortcutsReadAsTheFullReaderDoes(t *testing.T) {

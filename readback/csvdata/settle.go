@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 )
 
 type kind int

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"github.com/readbackgo/readback-go/internal/scratch"
+	"github.com/readbackgo/readback-go/readback/internal/scratch"
 )
 
 // store makes the table, and reads the rows again to fill it.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 	"github.com/readbackgo/readback-go/units"
 )
 

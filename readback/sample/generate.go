@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/scratch"
+	"github.com/readbackgo/readback-go/readback/internal/scratch"
 )
 
 const dealCount = 720

@@ -24,7 +24,7 @@ import (
 	"database/sql"
 	"fmt"
 
-	"github.com/readbackgo/readback-go/internal/scratch"
+	"github.com/readbackgo/readback-go/readback/internal/scratch"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/sqlite"
 )

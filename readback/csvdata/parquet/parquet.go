@@ -18,7 +18,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 )
 
 // Format goes in csvdata.Options.Formats.

@@ -12,7 +12,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/readbackgo/readback-go/internal/datafile"
+	"github.com/readbackgo/readback-go/readback/internal/datafile"
 )
 
 type cellReader func(parquet.Value) (string, datafile.Type)

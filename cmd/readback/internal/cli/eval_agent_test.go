@@ -37,11 +37,11 @@ func miscopier(t *testing.T, table string) *httptest.Server {
 func TestEvalAgentOnSharedData(t *testing.T) {
 	for name, c := range map[string]struct{ table, viewer string }{"sales": {"deals", "LEADERSHIP"}, "flights": {"delays", ""}} {
 		t.Run(name, func(t *testing.T) {
-			data := filepath.Join("../../../shared/data", name)
+			data := filepath.Join("../../../../../shared/data", name)
 			if _, err := os.Stat(data); err != nil {
 				t.Skip("this needs the data in ../shared/data")
 			}
-			got := evalAgent(t, "--data", data, "--catalog", "../../testdata/catalogs/"+name+".yaml", "--viewer", c.viewer,
+			got := evalAgent(t, "--data", data, "--catalog", "../../../../testdata/catalogs/"+name+".yaml", "--viewer", c.viewer,
 				"--json", "--base-url", miscopier(t, c.table).URL, "--model", "miscopier")
 			var card eval.Scorecard
 			if err := json.Unmarshal([]byte(got.out), &card); err != nil || len(card.Rows) != 2 {
@@ -95,7 +95,7 @@ func TestEvalAgentHidesARejectedKey(t *testing.T) {
 }
 
 func TestEvalAgentUsage(t *testing.T) {
-	evalAgent(t, "--questions", "../../readback/eval/testdata/questions-v1.yaml", "--markdown").expect(t, exitPassed, "| floor | 83.3% ")
+	evalAgent(t, "--questions", "../../../../readback/eval/testdata/questions-v1.yaml", "--markdown").expect(t, exitPassed, "| floor | 83.3% ")
 	evalAgent(t, "--count", "12", "--split", "test").expect(t, exitPassed, "floor")
 	for flags, want := range map[string]string{
 		"--count 0":                       "at least 1",

@@ -8,9 +8,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/readbackgo/readback-go/internal/dbt"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/dbt"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/internal/semantic"
-	"github.com/readbackgo/readback-go/internal/source"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/sqlguard"

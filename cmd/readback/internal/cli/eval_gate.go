@@ -10,9 +10,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/internal/gatebench"
 	"github.com/readbackgo/readback-go/internal/semantic"
-	"github.com/readbackgo/readback-go/internal/source"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/sqlguard"

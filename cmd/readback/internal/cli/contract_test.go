@@ -41,7 +41,7 @@ func TestContract(t *testing.T) {
 		current = append(current, jsonKeys("json "+name+": ", reflect.TypeOf(document))...)
 	}
 	for _, line := range listing.Check(t, "testdata/command.txt", current) {
-		t.Errorf("not yet listed; run go test ./internal/cli -run TestContract -update: %s", line)
+		t.Errorf("not yet listed; run go test ./cmd/readback/internal/cli -run TestContract -update: %s", line)
 	}
 }
 

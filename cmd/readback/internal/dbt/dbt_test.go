@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/dbt"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/dbt"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 

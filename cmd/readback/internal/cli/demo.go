@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/readbackgo/readback-go/internal/source"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/internal/semantic"
-	"github.com/readbackgo/readback-go/internal/source"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
 	"github.com/readbackgo/readback-go/readback/mcpserver"

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/dburl"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/dburl"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/source"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/units"

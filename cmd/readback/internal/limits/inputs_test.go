@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/cli"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/cli"
 )
 
 var repeat = strings.Repeat

@@ -11,11 +11,11 @@ import (
 // sharedFlags names a shared data set and its catalog.
 func sharedFlags(t *testing.T, name string) []string {
 	t.Helper()
-	data := filepath.Join("../../../shared/data", name)
+	data := filepath.Join("../../../../../shared/data", name)
 	if _, err := os.Stat(data); err != nil {
 		t.Skip("needs the shared data sets, in a folder named shared beside the checkout")
 	}
-	return []string{"--data", data, "--catalog", "../../testdata/catalogs/" + name + ".yaml"}
+	return []string{"--data", data, "--catalog", "../../../../testdata/catalogs/" + name + ".yaml"}
 }
 
 func TestAskOnSales(t *testing.T) {

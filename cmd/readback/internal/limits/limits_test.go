@@ -68,7 +68,7 @@ func TestTheCapHolds(t *testing.T) {
 
 func TestThePageAndTheCasesListTheSameLimits(t *testing.T) {
 	var stated, tried []string
-	for _, row := range regexp.MustCompile(`(?m)^\| (.+?) \|`).FindAllSubmatch(must(os.ReadFile("../../../docs/limits.md")), -1)[1:] {
+	for _, row := range regexp.MustCompile(`(?m)^\| (.+?) \|`).FindAllSubmatch(must(os.ReadFile("../../../../docs/limits.md")), -1)[1:] {
 		stated = append(stated, string(row[1]))
 	}
 	for _, e := range excesses {

@@ -9,7 +9,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/source"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/catalog"
 )

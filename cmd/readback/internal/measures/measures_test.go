@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
-	"github.com/readbackgo/readback-go/internal/dburl"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/dburl"
 	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/testserver"
 	"github.com/readbackgo/readback-go/readback/catalog"
@@ -21,7 +21,7 @@ import (
 	"github.com/readbackgo/readback-go/units"
 )
 
-const shopFile = "../../../testdata/catalogs/shop.yaml"
+const shopFile = "../../../../testdata/catalogs/shop.yaml"
 
 // fixture has more stores than one result holds, so that look-ups must narrow.
 func fixture(driver string) []string {

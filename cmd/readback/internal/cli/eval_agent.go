@@ -9,8 +9,8 @@ import (
 	"slices"
 	"text/tabwriter"
 
-	"github.com/readbackgo/readback-go/internal/injection"
-	"github.com/readbackgo/readback-go/internal/source"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/injection"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/eval"

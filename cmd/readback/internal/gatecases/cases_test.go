@@ -23,13 +23,13 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/readbackgo/readback-go/claims"
-	"github.com/readbackgo/readback-go/internal/cli"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/cli"
 )
 
 const (
-	casesFolder   = "../../testdata/gate"
-	heldOutFolder = "../../testdata/held-out"
-	dataFolder    = "../../../shared/data"
+	casesFolder   = "../../../../testdata/gate"
+	heldOutFolder = "../../../../testdata/held-out"
+	dataFolder    = "../../../../../shared/data"
 )
 
 // What the gate must keep to on the held-out cases.

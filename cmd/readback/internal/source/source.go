@@ -13,7 +13,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/dburl"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/dburl"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/readback/csvdata"

@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/source"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
