@@ -56,6 +56,9 @@ type hostSpec struct {
 	Dialect sqlguard.Dialect  `json:"dialect,omitempty"`
 	// Quoted marks a tool's prose, whose numbers may be repeated.
 	Quoted bool `json:"quoted,omitempty"`
+	// Echoed lists the columns that only repeat a tool's request, and Asked the numbers of that request, for a tool's prose.
+	Echoed []int         `json:"echoed,omitempty"`
+	Asked  []units.Value `json:"asked,omitempty"`
 	// Refetched marks rows that had a second read, which cannot be saved.
 	Refetched bool `json:"refetched,omitempty"`
 }
@@ -66,11 +69,11 @@ func (t *Turn) Record(evidence Evidence) ([]Result, error) {
 	if !t.begun() {
 		return nil, errNoTurn
 	}
-	return t.record(evidence, false)
+	return t.record(evidence, nil)
 }
 
-func (t *Turn) record(evidence Evidence, quoted bool) ([]Result, error) {
-	entries, err := t.hostEntries(evidence, quoted)
+func (t *Turn) record(evidence Evidence, request echo) ([]Result, error) {
+	entries, err := t.hostEntries(evidence, request)
 	if err != nil {
 		return nil, t.redactError(fmt.Errorf("%w: %w", ErrBadEvidence, err))
 	}
@@ -82,7 +85,8 @@ func (t *Turn) record(evidence Evidence, quoted bool) ([]Result, error) {
 	return results, nil
 }
 
-func (t *Turn) hostEntries(evidence Evidence, quoted bool) ([]*entry, error) {
+// hostEntries has a request only for the reply of a host's tool.
+func (t *Turn) hostEntries(evidence Evidence, request echo) ([]*entry, error) {
 	tables, err := evidence.tables()
 	if err != nil {
 		return nil, err
@@ -99,7 +103,11 @@ func (t *Turn) hostEntries(evidence Evidence, quoted bool) ([]*entry, error) {
 	for i, table := range tables {
 		spec := hostSpec{
 			Title: strings.TrimSpace(evidence.Title + " " + table.Name), Units: maps.Clone(evidence.Units),
-			Dialect: evidence.Dialect, Quoted: quoted, Refetched: evidence.Refetch != nil,
+			Dialect: evidence.Dialect, Refetched: evidence.Refetch != nil,
+			Echoed: request.columns(table, len(tables) > 1, t.policy.locale),
+		}
+		if request != nil && evidence.Data == nil {
+			spec.Quoted, spec.Asked = true, request.values()
 		}
 		read := reading{table.Columns, table.Rows, evidence.Cut, time.Now().UTC()}
 		if entries[i], err = t.hostEntry(recipe, spec, read, refetcher(evidence.Refetch, table.Name)); err != nil {
@@ -168,7 +176,11 @@ func (t *Turn) hostEntry(recipe Recipe, spec hostSpec, read reading, fetch refet
 	}
 	t.redactByMeaning(e)
 	if spec.Quoted {
-		e.judged.Quotable = e.judged.Rows[0][0].String()
+		e.judged.Quotable = withoutValues(e.judged.Rows[0][0].String(), spec.Asked, t.policy.locale)
+		e.judged.Rows = [][]units.Cell{{units.TextCell(e.judged.Quotable)}}
+	}
+	for _, j := range spec.Echoed {
+		e.origin(j).MadeUp = echoed
 	}
 	if fetch != nil {
 		e.again = func(ctx context.Context, _ *Turn) (reading, error) {

@@ -192,7 +192,7 @@ func (t *Turn) hostTool(host Tool) Tool {
 		if evidence.Title = host.Name; host.ReadOnly {
 			evidence.Refetch = fetch
 		}
-		results, err := t.record(evidence, evidence.Data == nil)
+		results, err := t.record(evidence, echoOf(arguments, t.policy.locale))
 		return resultsOutput(results...), err
 	})
 }
