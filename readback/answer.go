@@ -64,6 +64,7 @@ func (a Answer) Author() string { return a.author }
 //
 // It holds only what was checked, and is safe in any renderer: it has no HTML,
 // comment or image, and no address beyond the evidence's and [Policy.Links].
+// The answer to a [JSON] request is JSON, with no assumptions in it, unless it is the library's own sentence.
 func (a Answer) Text() string { return a.view().source() }
 
 // Plain is [Answer.Text] without its Markdown or control characters, for a
@@ -73,7 +74,7 @@ func (a Answer) Plain() string { return a.view().plain() }
 // Markdown is [Answer.Text] with a footnote for each agreeing number.
 func (a Answer) Markdown() string {
 	v := a.view()
-	return v.withFootnotes(a.findings(v))
+	return v.asMarkdown().withFootnotes(a.findings(v))
 }
 
 // HTML is [Answer.Text] escaped, with a mark on each number: see [Report.HTML].
@@ -119,9 +120,9 @@ func (a Answer) Turn() *Turn { return a.turn }
 // MarshalJSON writes the form that docs/reports.md defines. Its text is always
 // redacted. Its receipts hold SQL and scope rules, unless it is [Answer.Lean].
 func (a Answer) MarshalJSON() ([]byte, error) {
-	v := view{text: a.sentence}
+	v, form := view{text: a.sentence}, draftForm{}
 	if a.shown.c != nil {
-		v = a.shown.redactedView()
+		v, form = a.shown.redactedView(), a.turn.form
 	}
 	return json.Marshal(struct {
 		Version     int       `json:"version"`
@@ -132,5 +133,6 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 		Assumptions []string  `json:"assumptions,omitempty"`
 		Findings    []Finding `json:"findings"`
 		Choices     []Choice  `json:"choices,omitempty"`
-	}{jsonVersion, a.outcome, a.Stamp(), a.author, v.source(), a.Assumptions(), a.findings(v), a.choices})
+		draftForm
+	}{jsonVersion, a.outcome, a.Stamp(), a.author, v.source(), a.Assumptions(), a.findings(v), a.choices, form})
 }

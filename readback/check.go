@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/readbackgo/readback-go/claims"
-	"github.com/readbackgo/readback-go/readback/internal/citation"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/judge"
 )
@@ -20,7 +19,7 @@ type Claim = claims.Claim
 
 // A Draft is an answer that has not been checked.
 type Draft struct {
-	// Text is plain prose or Markdown, of at most 1 MiB. It may cite a formula after a figure, as in
+	// Text is in the request's [Format], and at most 1 MiB. It may cite a formula after a figure, as in
 	// 74%{=r1[0].won / r1[0].deals}, and mark a proposal with {?}. No rendering shows the braces.
 	Text string
 	// Claims are optional: the gate infers one for each number that has none.
@@ -84,16 +83,15 @@ func (k *checker) report(ctx context.Context, draft Draft) Report {
 		c.problem = "it is longer than 1 MiB"
 		return Report{c}
 	}
-	c.draft.Text, c.citations = citation.Cut(draft.Text)
-	c.text, k.prober.ctx = k.turn.redactDraft(c.draft.Text), ctx
-	answer := judge.Answer{Markdown: c.text.text, Citations: slices.Clone(c.citations), Claims: k.turn.claimsFor(draft)}
-	for i, cited := range answer.Citations {
-		answer.Citations[i].At, answer.Citations[i].Formula = c.text.shifted(cited.At), k.turn.marks.String(cited.Formula)
+	k.prober.ctx = ctx
+	answer, err := c.read(draft)
+	if err == nil {
+		c.findings, err = k.judge.Check(ctx, answer)
 	}
-
-	var err error
-	if c.findings, err = k.judge.Check(ctx, answer); err != nil {
+	if err != nil {
 		c.findings, c.problem = nil, err.Error()
+	} else if c.data != nil {
+		c.findings = c.data.Findings(c.findings)
 	}
 	c.rejectForgedMarks()
 	c.blameChanges()

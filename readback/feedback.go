@@ -44,6 +44,9 @@ func (r Report) Feedback() string {
 
 func feedbackLine(f Finding) string {
 	line := fmt.Sprintf("- %.80q %s: %s.", f.Text, f.Status, strings.TrimSuffix(f.Reason, "."))
+	if f.Pointer != "" {
+		line = fmt.Sprintf("- At %.200s, %s", f.Pointer, line[len("- "):])
+	}
 	var figures []string
 	for _, s := range f.Instead[:min(len(f.Instead), maxFeedbackSuggestions)] {
 		if about := strings.Trim(s.About+", "+s.From, ", "); about != "" {

@@ -59,6 +59,8 @@ type Finding struct {
 	// Start and End are bytes of the draft as it was given.
 	Start int `json:"start"`
 	End   int `json:"end"`
+	// Pointer is the JSON Pointer of the value that holds it, in a JSON draft or a fenced block of JSON.
+	Pointer string `json:"pointer,omitempty"`
 	// Shown is its place in the Text of the report, answer or update, which
 	// redaction and withholding may have moved.
 	Shown  Span   `json:"shown,omitzero"`

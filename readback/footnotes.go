@@ -18,19 +18,27 @@ func (v view) withFootnotes(findings []Finding) string {
 	}
 	var out, notes strings.Builder
 	code := render.InlineCode(v.text, prose.Read(v.text)) // a footnote must go after it
+	for _, fence := range prose.Fences(v.text) {
+		if fence.Closed && fence.End == len(v.text) && !strings.HasSuffix(v.text, "\n") {
+			v.text, fence.End = v.text+"\n", fence.End+1
+		}
+		code = append(code, fence.Span)
+	}
+	slices.SortFunc(code, func(a, b render.Span) int { return a.Start - b.Start })
 	at, count := 0, 0
-	for _, f := range findings {
-		if f.Receipt == nil || f.Shown.Start == f.Shown.End {
+	for i, f := range findings {
+		shown := v.spans[i]
+		if f.Receipt == nil || shown.start == shown.end {
 			continue
 		}
 		count++
 		label := fmt.Sprintf("[^receipt-%d]", count)
 		fmt.Fprintf(&notes, "\n%s: %s", label, footnote(f.Receipt, v.literal))
 
-		for len(code) > 0 && code[0].End < f.Shown.End {
+		for len(code) > 0 && code[0].End < shown.end {
 			code = code[1:]
 		}
-		end := f.Shown.End
+		end := shown.end
 		if len(code) > 0 && code[0].Start < end {
 			end = code[0].End
 		}

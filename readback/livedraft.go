@@ -14,6 +14,7 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/citation"
 	"github.com/readbackgo/readback-go/readback/internal/judge"
 	"github.com/readbackgo/readback-go/readback/internal/settle"
+	"github.com/readbackgo/readback-go/readback/internal/structured"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -69,6 +70,8 @@ func (d *liveDraft) Write(chunk []byte) (int, error) {
 		return 0, io.ErrClosedPipe
 	case len(d.text) > maxDraftBytes:
 		return len(chunk), nil // the check will refuse it
+	case d.checker.turn.form.Format == JSON:
+		return len(chunk), nil // a part of it is no JSON
 	}
 	d.text = append(d.text, chunk...)
 	if d.checker.turn.policy.Mode == Observe {
@@ -115,6 +118,10 @@ func (d *liveDraft) release(end int, whole bool) Report {
 		v = v.without(c.findings)
 	}
 	from, limit := c.text.shifted(c.citations.InText(d.released)), len(v.text)
+	settled := len(c.text.text)
+	if !whole {
+		settled = structured.Settled(c.text.text)
+	}
 	for i, f := range c.findings {
 		if f.End > from && c.mustWait(f, whole) {
 			limit = min(limit, v.spans[i].start)
@@ -126,7 +133,7 @@ func (d *liveDraft) release(end int, whole bool) Report {
 			if whole && i == len(ends)-1 {
 				v.cuts[i] = len(v.text)
 			}
-			if v.cuts[i] > limit || len(within) > 0 && within[0].Start < from {
+			if to > settled || v.cuts[i] > limit || len(within) > 0 && within[0].Start < from {
 				return report
 			}
 			d.out.catchUp(strings.TrimRight(v.text[:v.cuts[i]], " \t\r\n"), c, v)

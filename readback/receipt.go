@@ -35,6 +35,7 @@ func (c *checked) findingsIn(from, to int) []judge.Finding {
 func (c *checked) finding(f judge.Finding) Finding {
 	out := Finding{Text: c.text.text[f.Start:f.End], Status: Status(f.Status), Rule: f.Rule, Reason: f.Reason}
 	out.Start, out.End = c.citations.InDraft(c.text.original(f.Start, f.End))
+	out.Pointer = c.data.Pointer(f.Start)
 	if f.InWords {
 		out.Kind = StatementKind
 	}
@@ -98,7 +99,7 @@ func (e *entry) source() Source {
 func forReader(findings []Finding) []Finding {
 	for i, f := range findings {
 		if !f.OK() {
-			findings[i] = Finding{Kind: f.Kind, Start: f.Start, End: f.End, Shown: f.Shown, Status: f.Status}
+			findings[i] = Finding{Kind: f.Kind, Start: f.Start, End: f.End, Pointer: f.Pointer, Shown: f.Shown, Status: f.Status}
 		}
 	}
 	return findings

@@ -29,8 +29,10 @@ type redacted struct {
 // A move pairs a mark with the identifier that it replaced.
 type move struct{ mark, original span }
 
-func (t *Turn) redactDraft(draft string) redacted {
-	spans := t.identifiersIn(draft)
+func (t *Turn) redactDraft(draft string) redacted { return replaced(draft, t.identifiersIn(draft)) }
+
+// replaced puts each span's mark in its place.
+func replaced(draft string, spans []redact.Span) redacted {
 	if len(spans) == 0 {
 		return redacted{text: draft}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/readbackgo/readback-go/readback/internal/citation"
 	"github.com/readbackgo/readback-go/readback/internal/judge"
+	"github.com/readbackgo/readback-go/readback/internal/structured"
 )
 
 // jsonVersion is the "version" of every JSON form. Keys may be added under it, never changed.
@@ -24,6 +25,8 @@ type checked struct {
 	citations citation.List
 	text      redacted
 	entries   []*entry
+	// data is what the judge read in place of text, if that holds JSON or a chart.
+	data *structured.Transcript
 	// findings have spans in the redacted text.
 	findings []judge.Finding
 	// readAgain has the time of each result's second read, by index.
@@ -136,7 +139,7 @@ func (r Report) Text() string { return r.view().source() }
 func (r Report) Plain() string { return r.view().plain() }
 
 // Markdown is [Report.Text] with a footnote for each agreeing number.
-func (r Report) Markdown() string { return r.view().withFootnotes(r.Findings()) }
+func (r Report) Markdown() string { return r.view().asMarkdown().withFootnotes(r.Findings()) }
 
 // HTML is [Report.Text] as escaped paragraphs, lists and tables, with each
 // number in a mark element. It has no links, images or scripts.

@@ -38,6 +38,9 @@ func (t *Turn) System() string {
 		prompt.WriteString(promptSQL + "- The default warehouse's dialect is " + string(t.current.Dialect()) + ".\n" + promptLookup)
 	}
 	prompt.WriteString(promptRules + t.calendarPrompt())
+	if t.form.Format == JSON {
+		prompt.WriteString(promptJSON)
+	}
 	if t.policy.Locale != "" {
 		prompt.WriteString("- Write numbers as the locale " + t.policy.Locale + " does.\n")
 	}

@@ -40,12 +40,16 @@ type Request struct {
 	// Its questions and answers become [Attempt.History].
 	Earlier *Turn
 	// Tools are the host's own. They join the turn's tools, and what they
-	// return becomes evidence. So list none that repeats its arguments, such as
-	// a calculator: a model could pass a made-up figure through it.
+	// return becomes evidence, but for what only repeats the arguments. List none
+	// that computes with them, such as a calculator: a made-up figure could pass through it.
 	Tools []Tool
 	// SortRows sorts the rows of a statement that has no ORDER BY, so that a
 	// claim names the same row after [Turn.Replay]. A measure's always are.
 	SortRows bool
+	// Format is that of the drafts. Skip has JSON Pointers to the values of a [JSON]
+	// draft that are no figures, such as "/confidence". A * stands for any key or index.
+	Format Format
+	Skip   []string
 }
 
 // A Turn gathers the evidence for one question, and checks drafts against it.
@@ -68,6 +72,7 @@ type turnState struct {
 	warehouses []*semantic.Warehouse
 	hostTools  []Tool
 	sortRows   bool
+	form       draftForm
 	marks      *redact.Session
 	memory     conversation.Memory
 
@@ -144,6 +149,10 @@ func (g *Gate) newTurn(ctx context.Context, req Request) (*Turn, error) {
 	}
 	if len(t.warehouses) > 0 {
 		t.current = t.warehouses[0]
+	}
+	var err error
+	if t.form, err = formOf(req); err != nil {
+		return nil, err
 	}
 	if err := t.setCalendar(req.Calendar); err != nil {
 		return nil, err

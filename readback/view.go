@@ -7,6 +7,7 @@ import (
 
 	"github.com/readbackgo/readback-go/readback/internal/judge"
 	"github.com/readbackgo/readback-go/readback/internal/render"
+	"github.com/readbackgo/readback-go/readback/internal/structured"
 )
 
 // withheldMark stands in for a number that failed.
@@ -20,6 +21,9 @@ type view struct {
 	cuts        []int
 	assumptions []string
 	links       func(address string) bool
+	// isJSON means that text is JSON, whose strings are safe already. Data is set then, and for Markdown with charts.
+	isJSON bool
+	data   *structured.Transcript
 }
 
 type span struct{ start, end int }
@@ -29,7 +33,7 @@ func (r Report) view() view {
 	if r.c == nil || r.c.turn.policy.Mode != Observe {
 		return r.redactedView()
 	}
-	v := view{text: r.c.draft.Text, spans: spansOf(r.c.findings)}
+	v := view{text: r.c.draft.Text, spans: spansOf(r.c.findings), isJSON: r.c.isJSON()}
 	for i, s := range v.spans {
 		v.spans[i].start, v.spans[i].end = r.c.text.original(s.start, s.end)
 	}
@@ -60,7 +64,7 @@ func (r Report) withheldView() view {
 
 // safeView is the redacted draft as safe Markdown, with cuts at some offsets of the former.
 func (c *checked) safeView(cuts []int) view {
-	return view{text: c.text.text, spans: spansOf(c.findings), cuts: cuts, links: c.allowedLinks()}.safe()
+	return view{text: c.text.text, spans: spansOf(c.findings), cuts: cuts, links: c.allowedLinks(), isJSON: c.isJSON(), data: c.data}.safe()
 }
 
 func spansOf(findings []judge.Finding) []span {
@@ -73,6 +77,9 @@ func spansOf(findings []judge.Finding) []span {
 
 // safe rewrites v's text, and moves its spans and cuts in place.
 func (v view) safe() view {
+	if v.isJSON {
+		return v
+	}
 	safe := render.Markdown(v.text, v.links)
 	for i, s := range v.spans {
 		placed := safe.Place(render.Span{Start: s.start, End: s.end})
@@ -82,7 +89,7 @@ func (v view) safe() view {
 		v.cuts[i] = safe.Cut(at)
 	}
 	v.text = safe.Text
-	return v
+	return v.withLanguages()
 }
 
 // without puts a mark in place of each finding that fails.
@@ -107,7 +114,7 @@ func (v view) without(findings []judge.Finding) view {
 		copyTo(max(s.start, from))
 		v.spans[i].start = out.Len()
 		if fails(findings[i]) && s.start < s.end {
-			out.WriteString(withheldMark)
+			out.WriteString(v.markFor(findings[i]))
 			from = max(s.end, from)
 		}
 		copyTo(max(s.end, from))
@@ -122,7 +129,12 @@ func (v view) without(findings []judge.Finding) view {
 }
 
 // source is the text with its assumptions.
-func (v view) source() string { return v.text + render.Assumptions(v.assumptions, v.literal) }
+func (v view) source() string {
+	if v.isJSON {
+		return v.text
+	}
+	return v.text + render.Assumptions(v.assumptions, v.literal)
+}
 
 func (v view) literal(text string) string {
 	if v.links == nil {
@@ -131,12 +143,13 @@ func (v view) literal(text string) string {
 	return render.Literal(text, v.links)
 }
 
-func (v view) plain() string { return render.Plain(v.text, v.assumptions) }
+func (v view) plain() string { return render.Plain(v.asMarkdown().text, v.assumptions) }
 
 func (r Report) html(v view) string {
 	if v.text == "" {
 		return ""
 	}
+	v = v.asMarkdown()
 	var marks []render.Mark
 	for _, f := range r.c.describe(v) {
 		mark := render.Mark{Span: render.Span{Start: f.Shown.Start, End: f.Shown.End}, Status: string(f.Status), Title: string(f.Status)}

@@ -51,6 +51,8 @@ type Answer struct {
 	Author      string             `json:"author"`
 	Locale      string             `json:"locale,omitempty"`
 	Calendar    readback.Calendar  `json:"calendar,omitzero"`
+	Format      readback.Format    `json:"format,omitempty"`
+	Skip        []string           `json:"skip,omitempty"`
 	Text        string             `json:"text"`
 	Assumptions []string           `json:"assumptions,omitempty"`
 	Findings    []readback.Finding `json:"findings"`

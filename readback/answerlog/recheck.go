@@ -59,7 +59,9 @@ func (e Entry) Recheck(ctx context.Context, gate *readback.Gate, viewer readback
 	if calendar.Now.IsZero() {
 		calendar.Now = e.At
 	}
-	turn, err := gate.Begin(ctx, readback.Request{ID: e.RequestID, Question: e.Question, Viewer: viewer, Policy: &policy, Calendar: calendar})
+	turn, err := gate.Begin(ctx, readback.Request{
+		ID: e.RequestID, Question: e.Question, Viewer: viewer, Policy: &policy, Calendar: calendar, Format: e.Format, Skip: e.Skip,
+	})
 	if err != nil {
 		return Recheck{}, err
 	}

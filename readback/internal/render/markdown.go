@@ -164,6 +164,9 @@ func codeMarks(code string) (open, closing string) {
 	return fence, fence
 }
 
+// Fence returns the backticks that can enclose a block of code.
+func Fence(code string) string { return fenceFor(code, 3) }
+
 // fenceFor returns more backticks than code has in a row.
 func fenceFor(code string, least int) string {
 	run := 0

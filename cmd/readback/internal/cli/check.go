@@ -55,6 +55,8 @@ func declareCheck(flags *flag.FlagSet) *checkCommand {
 		c.given.Claims = append(c.given.Claims, readback.Claim{Text: text, From: from})
 		return err
 	})
+	flags.StringVar((*string)(&c.given.Format), "format", "", "`name` of the answer's format: markdown (the default) or json")
+	flags.Var((*repeated)(&c.given.Skip), "skip", "JSON `pointer` to a value that is no figure, such as /confidence; may be repeated")
 	flags.StringVar(&c.given.Locale, "locale", "", localeUsage)
 	declareCalendar(flags, &c.calendar)
 	flags.StringVar(&c.given.Viewer, "viewer", "", viewerUsage)
@@ -106,6 +108,9 @@ func (c *checkCommand) run(ctx context.Context, std Streams, args []string) erro
 func (in checkInput) orElse(flags checkInput) checkInput {
 	in.Question, in.Locale = cmp.Or(in.Question, flags.Question), cmp.Or(in.Locale, flags.Locale)
 	in.Viewer, in.Strict = cmp.Or(in.Viewer, flags.Viewer), in.Strict || flags.Strict
+	if in.Format = cmp.Or(in.Format, flags.Format); in.Skip == nil && in.Format == flags.Format {
+		in.Skip = flags.Skip
+	}
 	if in.SQL == nil {
 		in.SQL = flags.SQL
 	}

@@ -25,10 +25,15 @@ type checkInput struct {
 	Locale   string            `json:"locale"`
 	Strict   bool              `json:"strict"`
 	Viewer   string            `json:"viewer"`
+	Format   readback.Format   `json:"format"`
+	Skip     []string          `json:"skip"`
 
 	Now             time.Time  `json:"now"`
 	TimeZone        string     `json:"time_zone"`
 	FiscalYearStart time.Month `json:"fiscal_year_start"`
+
+	// links are the prefixes of [readback.Policy.Links].
+	links []string
 }
 
 type evidenceTable struct {
@@ -123,8 +128,10 @@ func (c *checker) gather(ctx context.Context, in checkInput) (*readback.Turn, er
 		return nil, err
 	}
 	calendar := readback.Calendar{Now: in.Now, TimeZone: in.TimeZone, FiscalYearStart: in.FiscalYearStart}
-	policy := readback.Policy{Strict: in.Strict, Locale: in.Locale}
-	turn, err := gate.Begin(ctx, readback.Request{Question: in.Question, Viewer: viewer, Policy: &policy, Calendar: calendar})
+	policy := readback.Policy{Strict: in.Strict, Locale: in.Locale, Links: in.links}
+	turn, err := gate.Begin(ctx, readback.Request{
+		Question: in.Question, Viewer: viewer, Policy: &policy, Calendar: calendar, Format: in.Format, Skip: in.Skip,
+	})
 	if err != nil {
 		return nil, err
 	}
