@@ -248,7 +248,7 @@ func (t *Table) Covers(c *Column, n *Name) bool {
 		// All the time up to March is not as of June.
 		asOf := n.AsOf && (span.From != period.Always.From || span.Overlaps(n.Periods[0]) || span.To == n.Periods[0].Preceding().To)
 		for _, asked := range n.Periods {
-			if t.coincides(span, asked, byRows || c != nil && len(spansOf(c.conditions)) > 0 && !asked.HasYear()) || (asOf || endsAt(span, asked)) && span.Overlaps(asked) {
+			if t.coincides(span, asked, conditions, byRows || c != nil && len(spansOf(c.conditions)) > 0 && !asked.HasYear()) || (asOf || endsAt(span, asked)) && span.Overlaps(asked) {
 				return true
 			}
 		}
@@ -268,11 +268,11 @@ func endsAt(span, p period.Period) bool {
 }
 
 // coincides reports whether a filter's days and a period hold the same data. With byRows the filter may hold more.
-func (t *Table) coincides(span, asked period.Period, byRows bool) bool {
+func (t *Table) coincides(span, asked period.Period, conditions []condition, byRows bool) bool {
 	if span.Same(asked) || byRows && (span.Contains(asked) || !span.HasYear() && asked.WholeYears()) {
 		return true
 	}
-	extents := t.extents()
+	extents := t.extents(conditions)
 	if extents == nil {
 		if span == period.Always {
 			return true // nothing says when the rows are from
@@ -292,9 +292,16 @@ func (t *Table) coincides(span, asked period.Period, byRows bool) bool {
 	})
 }
 
-// extents asks the data for the first and last day of each time column behind t.
-func (t *Table) extents() (extents []period.Period) {
-	for _, r := range t.rangesBy(-1, -1) {
+// extents asks the data for the first and last day of the time columns that some conditions compare, or else of each behind t.
+func (t *Table) extents(conditions []condition) (extents []period.Period) {
+	ranges := t.rangesBy(-1, -1)
+	compared := slices.DeleteFunc(slices.Clone(ranges), func(r Range) bool {
+		return !slices.ContainsFunc(conditions, func(c condition) bool { return dated(c.Days) && strings.EqualFold(c.Column, r.Column) })
+	})
+	if len(compared) > 0 {
+		ranges = compared
+	}
+	for _, r := range ranges {
 		ends := []units.Cell{r.Least, r.Greatest}
 		if isNumber(r.Least) && !strings.Contains(strings.ToLower(r.Column), "year") {
 			continue

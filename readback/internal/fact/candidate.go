@@ -63,7 +63,8 @@ func (s *Search) Direct() (list []Candidate) {
 				list = s.appendValues(list, c, chosen)
 			}
 			list = s.appendCounts(list, t, chosen)
-			if i == 0 {
+			// In another language a label may be translated, so a name that is only near does not choose.
+			if i == 0 || i == 1 && !s.Index.Language.IsEnglish() {
 				list = s.appendAnyCell(list, t, chosen)
 			}
 		}
@@ -171,6 +172,8 @@ func (s *Search) appendAnyCell(list []Candidate, t *evidence.Table, chosen selec
 	for _, c := range t.Columns {
 		guesses := 2
 		switch {
+		case chosen.narrowed && isConstant(c, chosen.rows):
+			guesses = 0
 		case d.Stranger != "" && !t.HasCodes():
 			continue
 		case s.Statement.Figure.Range != numeral.NoRange && c.Table.SQL != "":
@@ -352,4 +355,9 @@ func (s *Search) Held() []Candidate {
 		}
 		return k.Guesses > 0 || isCall && (call.Func == formula.Min || call.Func == formula.Max || call.Func == formula.Count)
 	})
+}
+
+func isConstant(c *evidence.Column, rows evidence.Rows) bool {
+	first := c.Table.Cell(rows[0], c.Index)
+	return !slices.ContainsFunc(rows, func(row int) bool { return !c.Table.Cell(row, c.Index).Equal(first) })
 }

@@ -25,7 +25,14 @@ var aggregates = []struct {
 	function formula.Func
 	guesses  func(*statement.Statement, *evidence.Column) int
 }{
-	{formula.Sum, func(_ *statement.Statement, c *evidence.Column) int { return when(c.Adds(), never) }},
+	{formula.Sum, func(s *statement.Statement, c *evidence.Column) int {
+		// Readings over time, of which nothing says that they add up, are summed only when the words ask.
+		dated := len(c.Table.All) > 0 && c.Table.InTimeOrder(c.Table.All[:1]) != nil
+		if readings := dated && c.Table.SQL == "" && s.Figure.IsBound(); readings && !s.Subject.Whole {
+			return never
+		}
+		return when(c.Adds(), never)
+	}},
 	{formula.Avg, func(s *statement.Statement, c *evidence.Column) int {
 		perRow := s.Cues.Has(language.Periodic, language.Per) || len(s.Against.Words) > 0 && !s.Figure.IsRelative()
 		return when(s.Subject.Statistic == evidence.Mean || perRow && c.Adds(), never)

@@ -20,7 +20,9 @@ type selection struct {
 	narrowed, counted bool
 	// elsewhere marks another row than the one that the statement is about, on which only arithmetic is tried.
 	elsewhere bool
-	where     *formula.Where
+	// follows marks the period after that of the figure before: "and then".
+	follows bool
+	where   *formula.Where
 }
 
 type selections []selection
@@ -34,7 +36,7 @@ func (list *selections) add(chosen selection) {
 	})
 	if at < 0 {
 		*list = append(*list, chosen)
-	} else if chosen.guesses < (*list)[at].guesses {
+	} else if chosen.guesses < (*list)[at].guesses || chosen.follows && (*list)[at].guesses > 0 {
 		(*list)[at] = chosen
 	}
 }
@@ -62,6 +64,7 @@ func (s *Search) selections(t *evidence.Table) []selection {
 		}
 	}
 	s.addMentioned(&list, t, firm)
+	s.addCurrency(&list, t, near)
 	if d.Picks.Has(statement.Other) && len(t.Body) == 2 && len(named) == 1 {
 		list.add(selection{rows: t.Body.Without(named), narrowed: true})
 	}
@@ -75,7 +78,7 @@ func (s *Search) selections(t *evidence.Table) []selection {
 	}
 	if free := d.Picks != 0 || !s.Index.Language.IsEnglish(); len(named) == 1 && narrowed && !free && !s.onlyAsked(t) {
 		for i, chosen := range list {
-			list[i].elsewhere = chosen.guesses > 0 && len(chosen.rows) == 1
+			list[i].elsewhere = chosen.guesses > 0 && len(chosen.rows) == 1 && !chosen.follows
 		}
 	}
 	if s.selected == nil {
@@ -130,7 +133,7 @@ func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Row
 		}
 		list.add(selection{rows: rows, narrowed: true, guesses: count(i >= s.Statement.OnLine || s.hasOwnMember()), counted: len(rows) > 1})
 		if inOrder := t.InTimeOrder(firm); i == 0 && len(rows) == 1 && !s.hasOwnMember() && slices.Contains(inOrder[:max(len(inOrder)-1, 0)], rows[0]) {
-			list.add(selection{rows: evidence.Rows{inOrder[slices.Index(inOrder, rows[0])+1]}, narrowed: true, guesses: 1}) // "and then"
+			list.add(selection{rows: evidence.Rows{inOrder[slices.Index(inOrder, rows[0])+1]}, narrowed: true, guesses: 1, follows: true})
 		}
 		together = together.Union(rows)
 		list.add(selection{rows: together, counted: true, guesses: 1 + count(!d.Whole && !s.Statement.Cues.Has(language.Shown))})
@@ -284,7 +287,7 @@ func Suits(f *statement.Figure, c *evidence.Column) bool {
 	case share:
 		return false
 	case written == units.Money:
-		return c.IsMoney() || !c.Unit.Known() && c.Statistic != evidence.Count
+		return c.IsMoney() || !c.Unit.Known() && c.Statistic != evidence.Count && !(len(c.Words) == 1 && c.Classes.Has(language.TimeNoun))
 	case written == units.Unknown:
 		return !c.IsMoney()
 	}
@@ -316,4 +319,19 @@ func (s *Search) wider(t *evidence.Table) (list []evidence.Rows) {
 		}
 	}
 	return list
+}
+
+// addCurrency adds the rows that are in the figure's currency, in a result that has several.
+func (s *Search) addCurrency(list *selections, t *evidence.Table, within evidence.Rows) {
+	f := s.Statement.Figure
+	for _, c := range s.likeliest(t) {
+		if f.Unit.Dimension() != units.Money || t.Result.Columns[c.Index].CurrencyColumn == "" {
+			continue
+		}
+		rows := within.Where(func(row int) bool {
+			q, ok := c.Value(row)
+			return ok && f.Compare(q) != numeral.UnitMismatch
+		})
+		list.add(selection{rows: rows, narrowed: true})
+	}
 }

@@ -16,7 +16,7 @@ import (
 // and only the firm parts of the statement.
 func conflict(s *statement.Statement, f *fact.Fact) string {
 	for _, test := range []func(*statement.Statement, *fact.Fact) string{
-		otherMeasure, otherStatistic, otherBase, notTheWhole, otherMember, strayTerm, crossed, otherKind,
+		otherMeasure, otherStatistic, otherBase, notTheWhole, otherMember, strayTerm, crossed, otherKind, otherSide,
 	} {
 		if how := test(s, f); how != "" {
 			return "that is " + f.String() + ", " + how
@@ -291,7 +291,7 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	own := s.Against.Score(base, statement.FirmWeight)
 	for _, rival := range base.Table.Measures {
 		named := s.Against.Score(rival, statement.FirmWeight) > own && rival.Adds() && rival != part.Column
-		if named && (own == 0 || base == part.Column) && s.Subject.Score(base, statement.FirmWeight) == 0 {
+		if named && (own == 0 || rival.IsMoney() && !base.IsMoney()) && s.Subject.Score(base, statement.FirmWeight) == 0 {
 			return "and the sentence speaks of a share of " + rival.Name
 		}
 	}

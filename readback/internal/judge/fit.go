@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
@@ -84,6 +85,8 @@ func unsound(s *statement.Statement, f *fact.Fact) string {
 			if columns := t.Table.Columns; len(columns) > 0 && !slices.ContainsFunc(columns, func(c *evidence.Column) bool { return c.Unsound == "" }) {
 				return columns[0].Unsound
 			}
+		case isOfKeys(s, c):
+			return "it is arithmetic on identifiers, and not an amount"
 		case c.Unsound != "" && !(c.Unweighted && ofRows):
 			return c.Unsound
 		case t.Func == formula.Avg && len(t.Rows) > 1 && c.IsAverage() && f.Shape == fact.Plain && !ofRows && t.Table.HasLabels():
@@ -103,6 +106,10 @@ func incomplete(s *statement.Statement, f *fact.Fact) string {
 	for _, t := range f.Terms {
 		if t.Column != nil && t.Column.Partial && !t.Counts() {
 			return fmt.Sprintf("r%d adds up only the rows that a LIMIT kept; say so, as in \"the top 5\"", t.Table.ID+1)
+		}
+		isEnd := s.Figure != nil && s.Figure.Range != numeral.NoRange && t.IsCell() && len(namedRows(&s.Subject, t.Table)) == 0
+		if isEnd && !t.Column.Shows(2*count(s.Subject.Picks.Has(statement.Greatest))-1) && t.Table.Order == nil {
+			return fmt.Sprintf("r%d was cut, so it does not show the least and the greatest", t.Table.ID+1)
 		}
 		if t.Table.Cut && t.Func != "" && !isSorted(t) && !isListed(s, f, t) {
 			return fmt.Sprintf("r%d was cut at %d rows, so it supports no total, count or extreme; aggregate in SQL, or say that this is of the rows shown",
@@ -137,4 +144,14 @@ func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
 	}
 	combined := (s.Cues.Has(language.Total) && !s.Subject.Has("total", statement.FirmWeight) || f.Shape == fact.Ratio) && len(s.Nearby) >= min(len(t.Rows), 8)
 	return !t.Base && !t.Counts() && (t.Rows.Within(named) || combined) || t.Counts() && s.Definite && f.Shape == fact.Plain && !s.Subject.Whole
+}
+
+// isOfKeys finds sum(track_id), and max(track_id) given as a count.
+func isOfKeys(s *statement.Statement, c *evidence.Column) bool {
+	if len(c.Sources) != 1 || c.Filters != nil {
+		return false
+	}
+	name := c.Table.Index.Language.Name(c.Sources[0].Column)
+	adds := c.Statistic == evidence.Sum || c.Statistic == evidence.Mean
+	return len(name) > 0 && name[len(name)-1].Text == "id" && (adds || c.Statistic == evidence.Max && len(s.Subject.Counted()) > 0)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -112,6 +113,9 @@ func (c *check) isTight(s *statement.Statement, v *verdict, k fact.Candidate) bo
 	if isNear(s.Figure, k.Quantity) {
 		return true
 	}
+	if reached := s.Figure.Qualifier == numeral.AtMost && s.Subject.Picks.Has(statement.Greatest); reached && !s.Cues.Has(language.Negation) {
+		return false // "up to 12" says that 12 was reached
+	}
 	own, _ := fact.New(c.Index, k.Expr)
 	if t := own.Terms[0]; t.Func == formula.Sum && own.Shape == fact.Plain && !s.Subject.Whole && len(t.Rows) == len(t.Table.Body) && len(s.Limits)+s.OnLine > 0 {
 		return false
@@ -201,7 +205,10 @@ func (c *check) bySeries(s *statement.Statement, v *verdict) {
 // holdToSeries fails a figure that is another column's, where all the rest of its table's column or list are of one.
 func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
 	own := v.fact.Terms[0]
-	if v.fact.Shape != fact.Plain || !own.IsCell() || s.Figure.Form == numeral.Ordinal || s.InProse && slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool { return w.Weight >= statement.FirmWeight }) || s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
+	if v.fact.Shape != fact.Plain || !own.IsCell() || s.Figure.Form == numeral.Ordinal {
+		return
+	}
+	if s.InProse && (s.Aside || s.Subject.HasFirmWords()) || s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
 		return
 	}
 	for _, series := range s.Series {

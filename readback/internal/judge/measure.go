@@ -40,7 +40,10 @@ func answersTo(t fact.Term, s sense) bool {
 func otherMeasure(s *statement.Statement, f *fact.Fact) string {
 	own, first := naming(s, f), f.Terms[0]
 	for _, t := range first.Table.Index.Results {
-		rows, _ := s.Subject.Narrow(t, statement.Near)
+		rows, narrowed := s.Subject.Narrow(t, statement.Near)
+		if _, placed := s.Subject.Narrow(first.Table, statement.Firm); placed && !narrowed {
+			continue // that result cannot tell the subject from others
+		}
 		for _, rival := range t.Measures {
 			if slices.ContainsFunc(f.Terms, func(term fact.Term) bool { return term.Column == rival }) || !competes(s, f, rival) || len(rows) == 0 {
 				continue
@@ -120,7 +123,7 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 	}
 	x := t.Table.Index
 	made := func(w sense) bool {
-		return c.Lineage.Has(w) || t.Table.SQL != "" && t.Table.Words.Has(w) || t.Table.RowHas(t.Rows[0], w)
+		return c.Lineage.Has(w) || c.BaseWords.Has(w) || t.Table.SQL != "" && t.Table.Words.Has(w) || t.Table.RowHas(t.Rows[0], w)
 	}
 	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
 	for _, w := range s.Subject.Words {
@@ -147,8 +150,9 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 	if len(c.Sources) != 1 || c.IsAverage() || c.Statistic == evidence.Difference || !c.Table.Index.Language.IsEnglish() {
 		return ""
 	}
-	// What was sold is counted once for each sale.
-	if nouns := s.Subject.Counted(); len(nouns) > 0 && !s.Subject.Has("sel", statement.NearWeight) && c.Miscounts(nouns) && !countsValuesOf(c, nouns) {
+	// What was sold is counted once for each sale, and a rating once for each time that it was given.
+	eachTime := !s.Cues.Has(language.Distinct) && (s.Subject.Has("sel", statement.NearWeight) || isGrade(c))
+	if nouns := s.Subject.Counted(); len(nouns) > 0 && !eachTime && c.Miscounts(nouns) {
 		return "which counts rows, and not one for each of those"
 	}
 	for _, column := range c.Unselected() {
@@ -188,6 +192,8 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is a level, and not a change"
 	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && t.IsCell() && isOtherLength(s, c):
 		return "which is for another length of time"
+	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
+		return "which is a total, and not one row's"
 	case summed && s.Subject.Each && len(t.Table.Body) == 1 && !t.Table.HasLabels() && !s.Figure.IsBound() && actual == evidence.Sum:
 		return "which is the total, and not each one's"
 	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic() && !s.Subject.Has(s.Against.Words[0].Sense, statement.FirmWeight):
@@ -210,8 +216,36 @@ func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
 	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(s.Against.Words[0].Text))
 }
 
-// countsValuesOf reports whether c counts a column that the nouns name, as count(rating) does ratings.
-func countsValuesOf(c *evidence.Column, nouns evidence.Senses) bool {
-	name := c.Table.Index.Language.Name(c.Sources[0].Column)
-	return len(name) == 1 && nouns.Has(name[0].Sense)
+func isGrade(c *evidence.Column) bool {
+	return slices.ContainsFunc(c.Table.Index.Language.Name(c.Sources[0].Column), func(tok language.Token) bool { return tok.Is(language.Grade) })
+}
+
+// isOfOneThing reports whether a figure comes straight after "the largest deal was", where the rows add up deals.
+func isOfOneThing(s *statement.Statement, t *evidence.Table) bool {
+	words := s.Subject.Words
+	if len(words) < 2 || words[1].Weight < statement.FirmWeight || strings.HasSuffix(words[0].Text, "s") {
+		return false
+	}
+	superlative := t.Index.Language.Split(words[1].Text)[0].Is(language.Most, language.Least)
+	return superlative && t.Things.Has(words[0].Sense) && !t.IsGroupedBy(words[0].Sense)
+}
+
+// otherSide finds "35 are over $100", where the statement counts those under it.
+func otherSide(s *statement.Statement, f *fact.Fact) string {
+	t := f.Terms[0]
+	if f.Shape != fact.Plain || len(s.Limits) != 1 || s.OnLine != 1 || s.Context.Has(language.Negation, language.Rest) {
+		return ""
+	}
+	limit, sides := s.Limits[0].Figure, map[int]bool{}
+	for _, filter := range t.Table.Filters {
+		for _, cell := range filter.Values {
+			if v, ok := cell.Value(); ok && limit.Equals(v, filter.Unit) {
+				sides[count(strings.HasPrefix(filter.Op, ">"))-count(strings.HasPrefix(filter.Op, "<"))] = true
+			}
+		}
+	}
+	if len(sides) == 1 && limit.Side() != 0 && sides[-limit.Side()] {
+		return "and its statement keeps the rows on the other side of " + limit.Text
+	}
+	return ""
 }

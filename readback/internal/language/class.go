@@ -76,6 +76,7 @@ const (
 	Periodic
 	Window
 	Partial
+	Grade
 	Streak
 
 	Supposing
@@ -99,7 +100,7 @@ var classNames = [classCount]string{
 	"versus", "outdo", "trail", "up", "down", "more", "less", "quality", "change", "gap", "flow", "loss", "profit", "passing", "good", "bad",
 	"most", "least", "ranking", "slice", "majority", "latest", "earliest", "previous", "total", "whole", "average", "median", "distinct",
 	"share", "per", "every", "each", "rest", "except", "shown", "remainder", "benchmark", "money", "row", "key", "filler", "generic",
-	"dating", "since", "until", "time noun", "periodic", "window", "partial", "streak",
+	"dating", "since", "until", "time noun", "periodic", "window", "partial", "grade", "streak",
 	"supposing", "advice", "modal", "actual", "opinion", "offer", "threshold", "self", "part", "idiom", "literal",
 }
 

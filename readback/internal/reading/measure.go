@@ -103,7 +103,7 @@ func (t *text) describeMeasure(a *anchor) {
 	if _, counts := t.countedNoun(a.last); counts && a.Figure != nil && a.Figure.IsPlain() && !last {
 		a.Subject.Statistic = "" // "7 invoices averaged $5"
 	}
-	if c.outer != nil && !hasFirmWords(&a.Subject) {
+	if c.outer != nil && !a.Subject.HasFirmWords() {
 		t.addBracketed(a)
 	}
 	for i := s.first; i < s.end; i++ {
@@ -117,10 +117,6 @@ func (t *text) describeMeasure(a *anchor) {
 		}
 	}
 	t.question.addWords(&a.Subject, 0, len(t.question.tokens), statement.ContextWeight)
-}
-
-func hasFirmWords(d *statement.Description) bool {
-	return slices.ContainsFunc(d.Words, func(w statement.Word) bool { return w.Weight >= statement.FirmWeight })
 }
 
 // tailEnd returns the end of the words that follow a figure and are its own: "$5 in open pipeline", "12 deals were lost".
@@ -188,6 +184,7 @@ func (t *text) addTail(a *anchor, end int) {
 	shared := from > a.last+1 && a.Figure != nil && t.at(a.last+1).Is(language.Of) && a.Figure.IsPlain() && a.Upper == nil // the noun is the base's too
 	t.addWords(&a.Subject, a.first, a.last+1, statement.NearWeight)
 	noun := t.phraseEnd(from)
+	isObject := func(i int) bool { return i > from+1 && t.at(i-1).IsVerb() && t.at(i-2).IsPlural() } // "27 reps won deals"
 	for i := from; i < min(noun, end+4); i++ {
 		weight := statement.ModifierWeight
 		if t.at(i).IsPlural() || i == noun-1 && !t.at(i).IsPast() && i > from {
@@ -195,14 +192,14 @@ func (t *text) addTail(a *anchor, end int) {
 		}
 		afterNoun := i > from && t.at(i-1).IsPlural()
 		switch {
-		case a.Base && afterNoun, shared && !afterNoun && (hasFirmWords(&a.Subject) || a.clause.outer != nil || noun > i+1 || t.at(noun).IsVerb()):
+		case a.Base && afterNoun, shared && !afterNoun && (a.Subject.HasFirmWords() || a.clause.outer != nil || noun > i+1 || t.at(noun).IsVerb()):
 			weight = statement.NearWeight
 		case afterNoun && (t.at(i+1).figure != nil || t.at(i+1).qualifies || t.at(i).Text == "worth"):
 			continue // it leads to the next figure
 		}
 		t.addWord(&a.Subject, i, weight)
 		if at := slices.IndexFunc(a.Subject.Words, func(w statement.Word) bool { return w.Sense == t.at(i).Sense }); at >= 0 && a.Figure != nil {
-			a.Subject.Words[at].Counted = t.at(i).IsPlural() && t.at(i).figure == nil && !a.Figure.Unit.Known() && !a.Figure.IsRelative()
+			a.Subject.Words[at].Counted = t.at(i).IsPlural() && t.at(i).figure == nil && !isObject(i) && !a.Figure.Unit.Known() && !a.Figure.IsRelative()
 		}
 	}
 	own := t.tailEnd(&anchor{last: from - 1})

@@ -45,7 +45,7 @@ func (t *text) describeFigures(s *sentence) {
 func (t *text) restate(f *figure) {
 	figures := f.clause.sentence.figures
 	at := slices.Index(figures, f)
-	if at == 0 || !f.Figure.IsRelative() || f.Direction != 0 || f.lead-figures[at-1].last > 5 || hasFirmWords(&f.Against) {
+	if at == 0 || !f.Figure.IsRelative() || f.Direction != 0 || f.lead-figures[at-1].last > 5 || f.Against.HasFirmWords() {
 		return
 	}
 	if before := figures[at-1]; (before.Relation == statement.Change || before.Relation == statement.Reached) && !before.Figure.IsRelative() && f.clause != before.clause {

@@ -149,7 +149,10 @@ func btoi(b bool) int {
 
 // isVague reports whether a statement has a word that the evidence cannot explain, and that may narrow or change what it measures.
 func (t *text) isVague(a *anchor) bool {
-	c := a.clause
+	c, counted := a.clause, -1
+	if a.Figure == nil && t.at(a.last).Spells("most", "fewest", "more", "fewer") {
+		counted = t.phraseEnd(a.last+1) - 1 // the unit of "cancelled the most flights"
+	}
 	for i := c.first; i < c.end; i++ {
 		tok := t.at(i)
 		if tok.mention != nil && tok.mention.stranger {
@@ -157,7 +160,7 @@ func (t *text) isVague(a *anchor) bool {
 		}
 		plain := tok.Is(understood...)
 		// A rate or an average is explained by any column of that kind.
-		plain = plain || tok.Is(language.Share, language.Average) && t.hasAverages()
+		plain = plain || tok.Is(language.Share, language.Average) && (a.Relation == statement.Majority || t.hasAverages()) || i == counted
 		if tok.clause == c && tok.isFree() && tok.IsContent() && tok.mention == nil && !plain && !t.index.Knows(tok.Sense) && !tok.IsVerb() && (i < a.first || i > a.last) {
 			return true
 		}

@@ -88,3 +88,8 @@ func (d *Description) Counted() (nouns evidence.Senses) {
 	}
 	return nouns
 }
+
+// HasFirmWords reports whether any word is surely about the statement.
+func (d *Description) HasFirmWords() bool {
+	return slices.ContainsFunc(d.Words, func(w Word) bool { return w.Weight >= FirmWeight })
+}

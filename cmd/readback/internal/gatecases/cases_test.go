@@ -33,7 +33,7 @@ const (
 )
 
 // What the gate must keep to on the held-out cases.
-const leastPassed, leastCaught = 484, 500
+const leastPassed, leastCaught = 486, 500
 
 type request struct {
 	Answer   string          `json:"answer"`
