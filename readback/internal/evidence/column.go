@@ -26,6 +26,9 @@ const (
 
 // A Column is one of a table, with its coordinates.
 type Column struct {
+	ranked  []int
+	overall map[formula.Func]*formula.Quantity
+
 	Origin
 	Table *Table
 	Index int
@@ -198,48 +201,6 @@ func (c *Column) unitInName() (found units.Unit) {
 	return found
 }
 
-// IsMoney reports whether the column holds money, by its unit or, if it has none, by its name.
-func (c *Column) IsMoney() bool { return c.money }
-
-func (c *Column) holdsMoney() bool {
-	if top, _, _ := c.Unit.Per(); top.Known() {
-		return top.Dimension() == units.Money
-	}
-	return c.Statistic != Count && (c.Classes.Has(language.Money) || c.Statistic != Ratio && c.classesOfSources().Has(language.Money))
-}
-
-// IsAverage reports whether each cell is itself a mean or a rate.
-func (c *Column) IsAverage() bool {
-	switch c.Statistic {
-	case Mean, Median, Ratio, Change:
-		return true
-	case "":
-		return c.Classes.Has(language.Average, language.Median, language.Per)
-	}
-	return false
-}
-
-// Adds reports whether a sum of the column's cells means something.
-func (c *Column) Adds() bool {
-	switch c.Unit.Dimension() {
-	case units.Multiple, units.Rate, units.ShareDifference:
-		return false
-	case units.Share:
-		return c.holdsPartsOfOne()
-	}
-	return c.Kind == Measure && !c.IsAverage() && c.Statistic != Min && c.Statistic != Max
-}
-
-// holdsPartsOfOne tells shares of one whole, which add up, from rates of many.
-func (c *Column) holdsPartsOfOne() bool {
-	var total units.Value
-	for _, row := range c.Table.Body {
-		q, _ := c.Value(row)
-		total = total.Add(q.Value)
-	}
-	return !c.Words.Has("rat") && total.Mul(c.Unit.Factor()).Cmp(units.Decimal(101, -2)) <= 0
-}
-
 // Value returns the first number in a cell.
 func (c *Column) Value(row int) (formula.Quantity, bool) {
 	numbers, err := c.Table.Index.Numbers(c.Table.ID, row, c.Index)
@@ -251,6 +212,35 @@ func (c *Column) Value(row int) (formula.Quantity, bool) {
 
 // Ranked returns the rows that hold a number, the largest first.
 func (c *Column) Ranked(rows Rows) []int {
+	if !slices.Equal(rows, c.Table.Body) {
+		return c.rank(rows)
+	}
+	if c.ranked == nil {
+		c.ranked = c.rank(rows)
+	}
+	return slices.Clone(c.ranked)
+}
+
+// Overall returns an aggregate of the whole body. It is kept, since every figure may be set against it.
+func (c *Column) Overall(function formula.Func) (formula.Quantity, bool) {
+	q, known := c.overall[function]
+	if !known {
+		value, err := formula.Eval(formula.Apply(function, formula.Ref{Table: c.Table.ID, Rows: c.Table.Body, Column: c.Index}), c.Table.Index)
+		if err == nil {
+			q = &value
+		}
+		if c.overall == nil {
+			c.overall = map[formula.Func]*formula.Quantity{}
+		}
+		c.overall[function] = q
+	}
+	if q == nil {
+		return formula.Quantity{}, false
+	}
+	return *q, true
+}
+
+func (c *Column) rank(rows Rows) []int {
 	ranked := rows.Where(func(row int) bool { _, ok := c.Value(row); return ok })
 	slices.SortStableFunc(ranked, func(a, b int) int {
 		x, _ := c.Value(a)
@@ -258,126 +248,6 @@ func (c *Column) Ranked(rows Rows) []int {
 		return y.Value.Cmp(x.Value)
 	})
 	return ranked
-}
-
-// Unselected returns the words of each column of amounts, in the tables that c's statement read, that c is not made of.
-func (c *Column) Unselected() (columns []Senses) {
-	x, shared := c.Table.Index, map[language.Sense]int{}
-	for _, s := range c.Table.schema() {
-		senses := x.wordsOf(s.Column)
-		if len(senses) > 0 && c.Table.reads(s.Table) && !slices.Contains(c.Sources, s) && !strings.HasSuffix(strings.ToLower(s.Column), "id") {
-			columns, shared[senses[0]] = append(columns, senses), shared[senses[0]]+1
-		}
-	}
-	// A prefix that many columns share, such as arr_, names none of them.
-	const many = 3
-	for i, senses := range columns {
-		if len(senses) > 1 && shared[senses[0]] >= many {
-			columns[i] = senses[1:]
-		}
-	}
-	return columns
-}
-
-// Miscounts reports whether c counts rows that are not one for each of some things: invoices, and not customers.
-func (c *Column) Miscounts(things Senses) bool {
-	x, t := c.Table.Index, c.Table
-	if c.Statistic != Count || c.Distinct || len(c.Sources) != 1 || x.Warehouse == nil || len(things) == 0 {
-		return false
-	}
-	counted, schema := c.Sources[0], t.schema()
-	if x.wordsOf(counted.Column).HasAny(things) && !x.wordsOf(counted.Table).HasAny(things) {
-		return x.Warehouse.Repeats(t.ID, counted)
-	}
-	if x.wordsOf(counted.Table).HasAny(things) {
-		return false
-	}
-	names := func(name string) bool { senses := x.wordsOf(name); return len(senses) == 1 && things.Has(senses[0]) }
-	if at := slices.IndexFunc(schema, func(s Source) bool { return s.Table == counted.Table && names(s.Column) }); at >= 0 {
-		return strings.HasSuffix(strings.ToLower(schema[at].Column), "id") && !c.Words.Has("quantit") && x.Warehouse.Repeats(t.ID, schema[at])
-	}
-	return slices.ContainsFunc(schema, func(s Source) bool { return names(s.Table) && !t.reads(s.Table) })
-}
-
-// wordsOf returns the senses of a name that may be no part of the vocabulary.
-func (x *Index) wordsOf(name string) (senses Senses) {
-	for _, tok := range x.Language.Name(name) {
-		if tok.IsContent() && !tok.Is(language.Filler) {
-			senses = senses.With(tok.Sense)
-		}
-	}
-	return senses
-}
-
-func (t *Table) schema() []Source {
-	if t.sources == nil && t.Index.Warehouse != nil {
-		t.sources = t.Index.Warehouse.Schema(t.ID)
-	}
-	return t.sources
-}
-
-func (t *Table) reads(table string) bool {
-	return slices.ContainsFunc(t.Tables, func(name string) bool { return strings.EqualFold(name[strings.LastIndex(name, ".")+1:], table) })
-}
-
-// IsTally reports whether the column is known to add up, so that a figure with no row named means its total.
-func (c *Column) IsTally() bool {
-	known := c.Statistic == Sum || c.Statistic == Count || c.Unit.Dimension() == units.Counted || c.IsMoney()
-	return known && c.Adds()
-}
-
-// IsComparable reports whether two columns may hold amounts of one kind.
-func (c *Column) IsComparable(other *Column) bool {
-	if _, err := units.Difference(c.Unit, other.Unit); err != nil {
-		return false
-	}
-	notMoney := func(c *Column) bool { return !c.money && (c.Unit.Known() || c.Statistic == Count || c.Table.SQL == "") }
-	if c.money && notMoney(other) || other.money && notMoney(c) {
-		return false
-	}
-	return c.IsAverage() == other.IsAverage() || c.Unit.Dimension() == units.Duration && c.Unit == other.Unit
-}
-
-// Parts returns the two columns whose quotient c is on every row, as a rate beside its counts is.
-func (c *Column) Parts() (top, bottom *Column) {
-	const sample, widest = 4, 12
-	t := c.Table
-	if !c.IsAverage() && c.Unit.Dimension() != units.Share && !c.Classes.Has(language.Share) || len(t.Measures) > widest {
-		return nil, nil
-	}
-	for _, top := range t.Measures {
-		for _, bottom := range t.Measures {
-			differs := func(row int) bool { return !c.isQuotient(row, top, bottom) }
-			if top.Adds() && bottom.Adds() && top != bottom && !slices.ContainsFunc(t.Body[:min(len(t.Body), sample)], differs) {
-				return top, bottom
-			}
-		}
-	}
-	return nil, nil
-}
-
-// isQuotient allows for rounding, and for a percentage.
-func (c *Column) isQuotient(row int, top, bottom *Column) bool {
-	own, _ := c.Value(row)
-	a, _ := top.Value(row)
-	b, _ := bottom.Value(row)
-	q, ok := a.Value.Div(b.Value)
-	near := func(v units.Value) bool { return v.Sub(own.Value).Abs().Mul(units.Int(50)).Cmp(own.Value.Abs()) < 0 }
-	return ok && (near(q) || near(q.Shift(2)))
-}
-
-// Twins returns c, and the columns of other results that measure the same.
-func (c *Column) Twins() []*Column {
-	twins := []*Column{c}
-	for _, t := range c.Table.Index.Results {
-		for _, other := range t.Measures {
-			sameSource := len(c.Sources) > 0 && slices.Equal(c.Sources, other.Sources) && c.Statistic == other.Statistic
-			if t != c.Table && c.IsComparable(other) && (sameSource || c.Words.HasAny(other.Words) || len(t.Body) == 1 && other.Classes.Has(language.Total) && c.IsMoney() != (other.Statistic == Count)) {
-				twins = append(twins, other)
-			}
-		}
-	}
-	return twins
 }
 
 // NamesItsRow reports whether the number in a text cell is part of a name, as in "Route 66", or one that a statement wrote.
@@ -390,44 +260,6 @@ func (c *Column) NamesItsRow(row int) bool {
 // HasNegatives reports whether any cell is below zero.
 func (c *Column) HasNegatives() bool {
 	return slices.ContainsFunc(c.Table.Body, func(row int) bool { q, _ := c.Value(row); return q.Value.Sign() < 0 })
-}
-
-// classesOfSources returns those of the words in the names of c and its source columns.
-func (c *Column) classesOfSources() language.Classes {
-	classes := c.Classes
-	for _, s := range c.Sources {
-		for _, tok := range c.Table.Index.Language.Name(s.Column) {
-			classes = classes.Union(tok.Classes)
-		}
-	}
-	return classes
-}
-
-// HoldsChanges reports whether each cell is already a change or a difference.
-func (c *Column) HoldsChanges() bool {
-	return c.Statistic == Difference || c.Statistic == Change || c.classesOfSources().Has(language.Flow, language.Up, language.Down, language.Gap, language.Bad) || c.HasNegatives() ||
-		c.Table.SQL == "" && !c.Unit.Known()
-}
-
-// IsPeriodic reports whether each cell may be an amount for a length of time: by its name, its arithmetic or its row.
-func (c *Column) IsPeriodic() bool {
-	return c.Recurs || c.classesOfSources().Has(language.Periodic, language.TimeNoun) || c.Table.dates != nil || spansOf(c.Table.conditions) != nil || c.Table.SQL == ""
-}
-
-// IsRemainder reports whether c is what is left of something, by its name or its filters.
-func (c *Column) IsRemainder() bool {
-	return c.Classes.Has(language.Remainder, language.Negation, language.Gap) || len(c.Sources) > 1 ||
-		slices.ContainsFunc(c.conditions, func(kept condition) bool { return kept.negated || kept.labels == nil })
-}
-
-// IsFreeOf reports whether the data has a word as a value of a column that c's statement neither filters nor groups by.
-func (c *Column) IsFreeOf(word string) bool {
-	t := c.Table
-	if len(t.Filters) > 0 || len(c.Filters) > 0 || len(t.Body) != 1 || t.HasLabels() || t.SQL == "" {
-		return false
-	}
-	found := t.Find(word)
-	return len(found) > 0 && found[0].Column != "" && !t.AllHave(c, nil, &Name{Text: word})
 }
 
 // Shows reports whether the greatest (1) or the least (-1) of all c's values is sure to be among its rows.
@@ -445,61 +277,4 @@ func (c *Column) Shows(end int) bool {
 		slices.Reverse(ranked)
 	}
 	return len(ranked) >= 3 && slices.IsSorted(ranked)
-}
-
-// Quality is 1 for a column of which more is better, -1 for the reverse, and 0 if that is not known.
-func (c *Column) Quality() int {
-	switch {
-	case c == nil:
-		return 0
-	case c.Classes.Has(language.Bad):
-		return -1
-	case c.Classes.Has(language.Good):
-		return 1
-	}
-	return 0
-}
-
-// Marker returns the word that sets c apart from an actual, current amount: "target", "previous". It is empty for most columns.
-func (c *Column) Marker() language.Token {
-	for _, tok := range c.Table.Index.Language.Name(c.Name) {
-		if tok.Is(language.Benchmark, language.Previous, language.Idiom) || tok.Text == "last" {
-			return tok
-		}
-	}
-	return language.Token{}
-}
-
-// IsBaseOf reports whether c is what other is measured against: its target, or its value at an earlier time.
-func (c *Column) IsBaseOf(other *Column) bool {
-	p, dated := c.Span()
-	if q, ok := other.Span(); ok && dated {
-		return p.Compare(q) < 0
-	}
-	return c.Marker().Text != "" && other.Marker().Text == ""
-}
-
-// IsRank reports whether the column holds places, of which the highest is the least number.
-func (c *Column) IsRank() bool { return c.Words.Has("position") }
-
-// NamedStatistic returns the statistic that c's name gives, for a column whose making is not known.
-func (c *Column) NamedStatistic() Statistic {
-	switch {
-	case c.Classes.Has(language.Median):
-		return Median
-	case c.Classes.Has(language.Average):
-		return Mean
-	case c.Classes.Has(language.Most) && !c.Classes.Has(language.Least, language.Outdo):
-		return Max
-	}
-	return ""
-}
-
-// IsDeduction reports whether c's rows were chosen for being losses or discounts, which are said without their sign.
-func (c *Column) IsDeduction() bool {
-	return slices.ContainsFunc(slices.Concat(c.Table.conditions, c.conditions), func(kept condition) bool {
-		return !kept.negated && slices.ContainsFunc(kept.labels, func(l *Label) bool {
-			return slices.ContainsFunc(c.Table.Index.Language.Split(l.Text), func(tok language.Token) bool { return tok.Is(language.Loss) })
-		})
-	})
 }

@@ -3,6 +3,7 @@ package evidence
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -78,7 +79,12 @@ func (x *Index) Cell(table, row, column int) units.Cell { return x.Results[table
 // wordsOfProse is the length from which a cell is somebody's writing, and its numbers are not measurements.
 const wordsOfProse = 8
 
-var errProse = errors.New("the cell is free text, and a number in it is no evidence")
+var (
+	errProse    = errors.New("the cell is free text, and a number in it is no evidence")
+	errRedacted = errors.New("the cell is redacted, and the number in its mark is no value")
+
+	redactionMark = regexp.MustCompile(`\[[a-z][a-z_-]*-\d+\]`)
+)
 
 // Numbers returns the numbers in a cell, with their units.
 func (x *Index) Numbers(table, row, column int) ([]formula.Quantity, error) {
@@ -99,6 +105,8 @@ func (x *Index) Numbers(table, row, column int) ([]formula.Quantity, error) {
 	}
 	if cell := t.Cell(row, column); cell.Kind() == units.Text && strings.Count(cell.String(), " ") >= wordsOfProse {
 		return nil, errProse
+	} else if cell.Kind() == units.Text && redactionMark.MatchString(cell.String()) {
+		return nil, errRedacted
 	}
 	currency := formula.CurrencyOf(t.Result.Columns[column].CurrencyColumn, t.names, t.Rows[row])
 	numbers, err := formula.Read(t.Cell(row, column), unit, currency, x.Locale)

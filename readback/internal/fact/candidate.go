@@ -97,7 +97,7 @@ func (s *Search) appendValues(list []Candidate, c *evidence.Column, chosen selec
 	if loose := st.Figure.IsBound() || st.Figure.InWords && st.Figure.IsRelative(); loose && s.passesOver(c) {
 		chosen.guesses++
 	}
-	isEnd := st.Figure.Range != numeral.NoRange && st.Relation == statement.Level
+
 	switch {
 	case len(chosen.rows) == 1:
 		list = s.appendCell(list, c, chosen.rows[0], chosen.guesses)
@@ -120,7 +120,7 @@ func (s *Search) appendValues(list []Candidate, c *evidence.Column, chosen selec
 		}
 	}
 	for _, a := range aggregates {
-		if guesses := a.guesses(st, c); guesses >= 0 && (isEnd || !st.Subject.Each || !st.Figure.IsBound() && (a.function == formula.Avg || st.Definite || len(st.Limits) > 0)) && (!isEnd || s.holding && st.Subject.Statistic != "" || a.function == formula.Min || a.function == formula.Max) {
+		if guesses := a.guesses(st, c); guesses >= 0 && s.admits(a.function) {
 			list = s.add(list, formula.Apply(a.function, cells), chosen.guesses+guesses)
 		}
 	}
@@ -232,7 +232,8 @@ func (s *Search) appendCounts(list []Candidate, t *evidence.Table, chosen select
 	}
 	// "Five are behind schedule" does not count them all.
 	restricted := len(st.Limits) > 0 || st.Cues.Has(language.Up, language.Down, language.More, language.Less, language.Outdo, language.Trail, language.Loss)
-	if restricted && chosen.where == nil && !chosen.counted && !st.Base && !st.Definite && (len(st.Limits) > 0 || t.Filters == nil) {
+	unchosen := chosen.where == nil && !chosen.counted && !st.Base && !st.Definite
+	if restricted && unchosen && (len(st.Limits) > 0 || t.Filters == nil) {
 		chosen.guesses += 2
 	}
 	named := false
@@ -301,48 +302,6 @@ func (s *Search) columnGuess(c *evidence.Column) int {
 	return s.guessed[c]
 }
 
-// Reuse rewrites the formula of another figure of the series for this statement's rows.
-func (s *Search) Reuse(model *statement.Statement, f *Fact) (list []Candidate) {
-	for _, shiftAll := range []bool{false, true} {
-		fits := true
-		e := formula.Rewrite(f.Expr, func(r formula.Ref) formula.Ref {
-			t := s.Index.Results[r.Table]
-			from, _ := model.Subject.Narrow(t, statement.Near)
-			to, _ := s.Statement.Subject.Narrow(t, statement.Near)
-			switch {
-			case len(r.Rows) != 1 || len(from) != 1:
-			case r.Rows[0] == from[0] && len(to) > 0:
-				r.Rows = to
-			case shiftAll && len(to) == 1:
-				r.Rows = []int{r.Rows[0] + to[0] - from[0]}
-				fits = fits && t.All.Has(r.Rows[0])
-			}
-			return r
-		})
-		if fits {
-			list = s.add(list, summed(e), 0)
-		}
-	}
-	return list
-}
-
-// summed adds up each reference that has come to be several cells, as it does in a row of totals.
-func summed(e formula.Expr) formula.Expr {
-	switch e := e.(type) {
-	case formula.Ref:
-		if len(e.Rows) > 1 {
-			return formula.Apply(formula.Sum, e)
-		}
-	case formula.Binary:
-		return formula.Binary{Op: e.Op, Left: summed(e.Left), Right: summed(e.Right)}
-	case formula.Call:
-		if e.Func == formula.Change {
-			return formula.Apply(e.Func, summed(e.Args[0]), summed(e.Args[1]))
-		}
-	}
-	return e
-}
-
 // Held lists the single values that a range may hold: those that the words describe, and no least or greatest.
 func (s *Search) Held() []Candidate {
 	s.holding = true
@@ -360,4 +319,16 @@ func (s *Search) Held() []Candidate {
 func isConstant(c *evidence.Column, rows evidence.Rows) bool {
 	first := c.Table.Cell(rows[0], c.Index)
 	return !slices.ContainsFunc(rows, func(row int) bool { return !c.Table.Cell(row, c.Index).Equal(first) })
+}
+
+// admits reports whether an aggregate may stand for the end of a range, or for a figure that is said of each row.
+func (s *Search) admits(function formula.Func) bool {
+	st := s.Statement
+	switch {
+	case st.Figure.Range != numeral.NoRange && st.Relation == statement.Level:
+		return function == formula.Min || function == formula.Max || s.holding && st.Subject.Statistic != ""
+	case st.Subject.Each:
+		return !st.Figure.IsBound() && (function == formula.Avg || st.Definite || len(st.Limits) > 0)
+	}
+	return true
 }

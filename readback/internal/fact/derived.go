@@ -30,7 +30,7 @@ func (s *Search) Derived(guesses int) (list []Candidate) {
 	for _, op := range operations {
 		asked := op.guesses(s.Statement)
 		for _, p := range s.pairs {
-			if asked == never || asked+p.guesses != guesses || op.alike && !areAlike(p.a, p.b) || op.apart && p.a.column == p.b.column || len(list) == mostCandidates {
+			if asked == never || asked+p.guesses != guesses || !op.takes(p) || len(list) == mostCandidates {
 				continue
 			}
 			if q, err := op.value(p.a.Quantity, p.b.Quantity); err == nil && s.isPlausible(q, p) {
@@ -67,6 +67,8 @@ func (s *Search) isPlausible(q formula.Quantity, p pair) bool {
 	switch nested := p.a.column == p.b.column && (p.a.rows.Within(p.b.rows) || p.b.rows.Within(p.a.rows)); {
 	case nested && !q.Quotient && q.Unit != units.Fraction && s.Statement.Against.Statistic != evidence.Mean && !p.a.Quotient:
 		return false // a whole less its part is the other rows' sum
+	case nested && s.Statement.Relation == statement.Change && s.Statement.Against.Statistic == "" && !slices.Equal(p.a.rows, p.b.rows) && p.a.column != nil:
+		return false // nothing changes from a part to its whole
 	case (p.a.column == nil) != (p.b.column == nil) && !q.Quotient && q.Unit.Dimension() == units.Counted && (p.a.counts || p.b.counts) && !s.Statement.Subject.Picks.Has(statement.Rest):
 		return false
 	case p.a.column != nil && p.b.column != nil && (p.a.column.Unit.Dimension() == units.Share) != (p.b.column.Unit.Dimension() == units.Share) && q.Unit.Dimension() != units.Rate && !s.Statement.Cues.Has(language.Modal):
@@ -88,6 +90,18 @@ func (s *Search) operandOf(c *evidence.Column, rows evidence.Rows, guesses int) 
 	}
 	if len(rows) == 0 || len(rows) > 1 && !c.Adds() {
 		return operand{}, false
+	}
+	if body := c.Table.Body; len(rows) > 1 && len(body)-len(rows) <= 1 && rows.Within(body) {
+		q, ok := c.Overall(formula.Sum)
+		for _, row := range body.Without(rows) {
+			if left, has := c.Value(row); ok && has {
+				ok = left.Unit == q.Unit
+				q.Value = q.Value.Sub(left.Value)
+			}
+		}
+		if ok {
+			return operand{Candidate: Candidate{Expr: e, Quantity: q, Guesses: guesses}, column: c, rows: rows}, true
+		}
 	}
 	return s.operand(e, c, rows, guesses)
 }
@@ -305,8 +319,9 @@ func (s *Search) otherRows(a operand) (list []operand) {
 		}
 	}
 	add(c, t.Body.Without(a.rows), when(st.Against.Picks.Has(statement.Rest), 2))
-	if mean, ok := s.operand(formula.Apply(formula.Avg, ref(c, t.Body)), c, t.Body, when(st.Against.Statistic == evidence.Mean, 3)); ok && len(t.Body) > 1 {
-		list = append(list, mean)
+	if q, ok := c.Overall(formula.Avg); ok && len(t.Body) > 1 {
+		mean := Candidate{Expr: formula.Apply(formula.Avg, ref(c, t.Body)), Quantity: q, Guesses: when(st.Against.Statistic == evidence.Mean, 3)}
+		list = append(list, operand{Candidate: mean, column: c, rows: t.Body})
 	}
 	return list
 }

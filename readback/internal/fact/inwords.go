@@ -28,7 +28,9 @@ func (s *Search) Tests(shown *Fact) (tests []Test) {
 		if st.ByQuality {
 			direction *= c.Quality()
 		}
-		if c.IsRank() || st.Cues.Has(language.Outdo, language.Trail) && c.Quality() < 0 && st.Relation == statement.Extreme || st.Cues.Has(language.Outdo) && (c.Unit.Dimension() == units.Duration || c.Classes.Has(language.TimeNoun)) {
+		isTime := c.Unit.Dimension() == units.Duration || c.Classes.Has(language.TimeNoun)
+		leadsInFaults := st.Relation == statement.Extreme && st.Cues.Has(language.Outdo, language.Trail) && c.Quality() < 0
+		if c.IsRank() || leadsInFaults || isTime && st.Cues.Has(language.Outdo) {
 			direction = 0 // the first place has the least number
 		}
 		switch st.Relation {
@@ -110,7 +112,9 @@ func (s *Search) extreme(c *evidence.Column, direction int, shown *Fact) (tests 
 		}
 	}
 	own := cmp.Or(c.Statistic, c.NamedStatistic())
-	if shown != nil && (c.Classes.Has(language.Most) && c.Classes.Has(language.Least) || own == evidence.Max && direction >= 0 || own == evidence.Min && direction <= 0) {
+	eitherEnd := c.Classes.Has(language.Most) && c.Classes.Has(language.Least)
+	thatEnd := own == evidence.Max && direction >= 0 || own == evidence.Min && direction <= 0
+	if shown != nil && (eitherEnd || thatEnd) {
 		return nil // each row has its own "largest invoice"
 	}
 	members := s.ownMembers(t)

@@ -162,3 +162,7 @@ func IsCalendarFactor(v units.Value) bool {
 	}
 	return v.Equal(units.Decimal(304, -1)) || v.Equal(units.Decimal(3044, -2)) || v.Equal(units.Decimal(36525, -2))
 }
+
+func (op operation) takes(p pair) bool {
+	return (!op.alike || areAlike(p.a, p.b)) && (!op.apart || p.a.column != p.b.column)
+}

@@ -103,7 +103,9 @@ func direction(s *statement.Statement, f *fact.Fact, said int) (sign int, known 
 	}
 	c := f.Terms[0].Column
 	if f.Value.Sign() < 0 {
-		return -1, said > 0 || said == 0 && !s.Context.Has(language.Loss, language.Down, language.Less) && (c == nil || !c.IsDeduction()) && s.Figure.Sign != numeral.Parenthesized && f.Shape != fact.Compound && !s.Figure.IsBound()
+		impliesLoss := s.Context.Has(language.Loss, language.Down, language.Less) || c != nil && c.IsDeduction()
+		signless := s.Figure.Sign == numeral.Parenthesized || f.Shape == fact.Compound || s.Figure.IsBound()
+		return -1, said > 0 || said == 0 && !impliesLoss && !signless
 	}
 	if plain := f.Shape == fact.Plain && s.Relation != statement.Change; plain && s.Figure.Sign == numeral.Minus && (s.InProse || s.Figure.IsRelative()) {
 		return 1, true // only a ledger writes a deduction with a minus

@@ -161,7 +161,9 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 				continue
 			}
 			compared := slices.ContainsFunc(s.Against.Members, func(other statement.Member) bool { return relate(t, other) == yes })
-			if !twin && !compared && f.Shape == fact.Ratio && !m.IsTime() || !mentioned && (!twin || m.IsTime() && !isUsualBase(s, f.Terms[own], t)) {
+			otherRate := !twin && !compared && f.Shape == fact.Ratio && !m.IsTime()
+			unusual := !twin || m.IsTime() && !isUsualBase(s, f.Terms[own], t)
+			if otherRate || !mentioned && unusual {
 				return "and the sentence does not speak of " + t.Table.RowName(t.Rows[0])
 			}
 		}
@@ -188,10 +190,14 @@ func isUsualBase(s *statement.Statement, own, base fact.Term) bool {
 // notTheWhole finds a part that is given as the whole, or as another number of rows.
 func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	t, d := f.Terms[0], &s.Subject
-	if top := d.Size; top > 1 && top <= len(t.Table.Body) && t.Func == formula.Sum && len(f.Terms) <= 2 && t.Table.Index.Rows(t.Table.ID) > 1 && len(t.Rows) != top && len(t.Rows) < len(t.Table.Body) && !d.Picks.Has(statement.Rest) && t.Where == nil {
-		return fmt.Sprintf("which takes %d rows and not %d", len(t.Rows), top)
+	some := t.Func == formula.Sum && len(t.Rows) < len(t.Table.Body)
+	sized := d.Size > 1 && d.Size <= len(t.Table.Body) && !d.Picks.Has(statement.Rest) && len(f.Terms) <= 2
+	if some && sized && t.Where == nil && len(t.Rows) != d.Size {
+		return fmt.Sprintf("which takes %d rows and not %d", len(t.Rows), d.Size)
 	}
-	if named := namedRows(d, t.Table); d.Whole && t.Func == formula.Sum && len(named) > 1 && len(named) < len(t.Rows) && len(t.Rows) < len(t.Table.Body) && named.Within(t.Rows) && s.Cues.Has(language.Pronoun) {
+	named := namedRows(d, t.Table)
+	takesMore := len(named) > 1 && len(named) < len(t.Rows) && named.Within(t.Rows)
+	if some && takesMore && d.Whole && s.Cues.Has(language.Pronoun) {
 		return "which takes in rows that the sentence does not speak of"
 	}
 	if t.Column == nil || !d.Whole || f.Shape != fact.Plain {
@@ -203,7 +209,7 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 		}
 	}
 	rows, narrowed := d.Narrow(t.Table, statement.Weak)
-	if some := t.Func == formula.Sum && t.Where == nil && len(t.Rows) < len(t.Table.Body); some && isOfAll(s) && len(t.Rows) < len(rows) {
+	if some && t.Where == nil && isOfAll(s) && len(t.Rows) < len(rows) {
 		return "and not the total"
 	}
 	part := t.IsCell() && len(t.Table.Body) > 1 && !t.Rows.Within(t.Table.Totals) && !t.Column.Classes.Has(language.Total)
@@ -288,6 +294,10 @@ func mayBeScope(s *statement.Statement, f *fact.Fact) bool {
 // otherWhole finds a share that is of something else than the words after its "of" name.
 func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	base := whole.Column
+	left := s.Subject.Opposite && s.Cues.Has(language.Remainder) && base.Classes.Has(language.Benchmark)
+	if c := part.Column; left && c != nil && !holdsAGap(c) && s.Subject.Score(c, statement.FirmWeight) == 0 {
+		return "and the sentence speaks of what is left"
+	}
 	own := s.Against.Score(base, statement.FirmWeight)
 	for _, rival := range base.Table.Measures {
 		named := s.Against.Score(rival, statement.FirmWeight) > own && rival.Adds() && rival != part.Column
@@ -296,4 +306,8 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 		}
 	}
 	return ""
+}
+
+func holdsAGap(c *evidence.Column) bool {
+	return c.Statistic == evidence.Difference || c.Classes.Has(language.Remainder, language.Gap, language.Less)
 }

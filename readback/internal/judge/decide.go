@@ -212,6 +212,7 @@ func (c *check) review(s *statement.Statement, v *verdict) {
 		if from := c.verdicts[s.From]; from.status == Agree {
 			from.status, from.reason = v.status, v.reason
 		}
+	case c.holdApart(s, v):
 	case v.method != ByClaim:
 		c.holdToSeries(s, v)
 	}

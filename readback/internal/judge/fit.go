@@ -69,7 +69,8 @@ func (c *check) account(s *statement.Statement, k formula.Constant, vouched []un
 }
 
 func speaksOfTime(s *statement.Statement) bool {
-	return s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
+	cited := s.Claims != nil && s.Context.Has(language.TimeNoun)
+	return cited || s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
 }
 
 // unsound returns how a fact was computed wrongly, by its statement or by its formula.
@@ -143,7 +144,10 @@ func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
 		}
 	}
 	combined := (s.Cues.Has(language.Total) && !s.Subject.Has("total", statement.FirmWeight) || f.Shape == fact.Ratio) && len(s.Nearby) >= min(len(t.Rows), 8)
-	return !t.Base && !t.Counts() && (t.Rows.Within(named) || combined) || t.Counts() && s.Definite && f.Shape == fact.Plain && !s.Subject.Whole
+	if t.Counts() {
+		return s.Definite && f.Shape == fact.Plain && !s.Subject.Whole
+	}
+	return !t.Base && (t.Rows.Within(named) || combined)
 }
 
 // isOfKeys finds sum(track_id), and max(track_id) given as a count.

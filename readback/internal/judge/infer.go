@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"math"
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/formula"
@@ -9,11 +8,7 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
-	"github.com/readbackgo/readback-go/units"
 )
-
-// mostChance is how likely it may be that an arbitrary figure would have matched one of the formulas tried.
-const mostChance = 0.025
 
 // hopeless is where so many values are so near a figure that no further guess could rule chance out.
 const hopeless = 3
@@ -100,6 +95,9 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 	if unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0; unsigned && k.Guesses > 0 && k.Value.Sign() < 0 && f.Shape == fact.Difference {
 		return outcome{}, false
 	}
+	if product, ok := k.Expr.(formula.Binary); ok && product.Op == '*' && len(f.Terms) > 2 {
+		return outcome{}, false // a * (b / a) is only b
+	}
 	if k.Also != nil {
 		if also, err := formula.Eval(k.Also, c.Index); err != nil || !fits(s, also) {
 			return outcome{}, false
@@ -153,97 +151,6 @@ func (c *check) findMisplaced(s *statement.Statement, v *verdict) {
 	}
 }
 
-// byDoubts accepts a formula that chance might explain, if it also gives other figures of the series.
-func (c *check) byDoubts(s *statement.Statement, v *verdict) {
-	for _, d := range v.doubtful {
-		for _, series := range s.Series {
-			chance := d.chance
-			for _, other := range series[:min(len(series), 50)] {
-				if !other.Figure.Value.Equal(s.Figure.Value) && slices.Contains(c.recipesOf(other), d.fact.Recipe()) {
-					chance *= width(other.Figure)
-				}
-			}
-			if chance <= mostChance/2 {
-				v.outcome, v.method = d.outcome, BySeries
-				return
-			}
-		}
-	}
-}
-
-func (c *check) recipesOf(s *statement.Statement) (recipes []string) {
-	if f := c.factOf(s); f != nil {
-		recipes = append(recipes, f.Recipe())
-	}
-	for _, d := range c.verdicts[s].doubtful {
-		recipes = append(recipes, d.fact.Recipe())
-	}
-	return recipes
-}
-
-// bySeries lets the formula of one row of a table or list serve the others.
-func (c *check) bySeries(s *statement.Statement, v *verdict) {
-	const most = 4
-	for _, series := range s.Series {
-		tried := 0
-		for _, model := range series {
-			f := c.factOf(model)
-			if f == nil || tried == most || c.strict && (s.InProse || c.verdicts[model].method != ByClaim) || f.Shape == fact.Plain && !c.strict {
-				continue
-			}
-			tried++
-			for _, k := range c.search(s).Reuse(model, f) {
-				if o, ok := c.tryOne(s, k); ok && o.status == Agree {
-					v.outcome, v.method = o, BySeries
-					return
-				}
-			}
-		}
-	}
-}
-
-// holdToSeries fails a figure that is another column's, where all the rest of its table's column or list are of one.
-func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
-	own := v.fact.Terms[0]
-	if v.fact.Shape != fact.Plain || !own.IsCell() || s.Figure.Form == numeral.Ordinal {
-		return
-	}
-	if s.InProse && (s.Aside || s.Subject.HasFirmWords()) || s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
-		return
-	}
-	for _, series := range s.Series {
-		var usual *fact.Fact
-		agreeing := 0
-		for _, other := range series[:min(len(series), 50)] {
-			f := c.factOf(other)
-			if other == s || f == nil {
-				continue
-			}
-			if usual == nil {
-				usual = f
-			}
-			if agreeing++; f.Recipe() != usual.Recipe() || slices.Equal(f.Terms[0].Rows, own.Rows) {
-				agreeing = -len(series)
-			}
-		}
-		if agreeing >= 2 && usual.Shape == fact.Plain && usual.Terms[0].IsCell() && usual.Terms[0].Table == own.Table && usual.Recipe() != v.fact.Recipe() && !c.fitsToo(s, usual, own) {
-			v.status, v.reason = WrongSubject, "that is "+v.fact.String()+", and the figures beside it are not"
-		}
-	}
-}
-
-// fitsToo reports whether the usual column has the same value on that row.
-func (c *check) fitsToo(s *statement.Statement, usual *fact.Fact, own fact.Term) bool {
-	e := formula.Rewrite(usual.Expr, func(r formula.Ref) formula.Ref {
-		if slices.Equal(r.Rows, usual.Terms[0].Rows) {
-			r.Rows = own.Rows
-		}
-		return r
-	})
-	q, err := formula.Eval(e, c.Index)
-	return err != nil || fits(s, q)
-}
-
 // byRange passes both ends of a range that holds the one value which the words describe.
 func (c *check) byRange(s *statement.Statement, v *verdict) {
 	lower := s
@@ -276,76 +183,6 @@ func (c *check) isExtreme(s *statement.Statement) bool {
 	return f != nil && len(f.Terms[0].Table.Body) > 1 && !slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own })
 }
 
-// odds estimates how often a figure of the same size and digits would match one of the formulas tried.
-// It compares no figure, so floating point is enough.
-type odds struct {
-	// pending are the candidates of about the figure's size that have not been counted yet.
-	pending []fact.Candidate
-	nearby  map[float64]bool
-}
-
-// spread is the factor, each way, within which a value counts as of the figure's size.
-const spread = 3
-
-func (o *odds) add(f *statement.Figure, k fact.Candidate) {
-	if value, size := sizeOf(f, k.Quantity), math.Abs(approximate(f.Value)); value <= max(size, 1)*spread && value*spread >= size {
-		o.pending = append(o.pending, k)
-	}
-}
-
-func sizeOf(f *statement.Figure, q formula.Quantity) float64 {
-	if written, ok := f.Restate(q.Value.Abs(), f.UnitFor(q)); ok {
-		return approximate(written)
-	}
-	return math.Inf(1)
-}
-
-// chance counts only the formulas that would have passed, had their value been the figure's. It stops once the chance is high.
-func (c *check) chance(s *statement.Statement, o *odds) float64 {
-	const high = 0.5
-	each := grain(s.Figure) / (2 * math.Log(spread))
-	if o.nearby == nil {
-		o.nearby = map[float64]bool{}
-	}
-	for ; len(o.pending) > 0 && float64(len(o.nearby))*each < high; o.pending = o.pending[1:] {
-		k := o.pending[0]
-		if size := sizeOf(s.Figure, k.Quantity); !o.nearby[size] && float64(len(o.nearby)+len(o.pending))*each > mostChance/4 {
-			if f, err := fact.New(c.Index, k.Expr); err == nil && conflict(s, f) == "" && wrongWay(s, f) == "" {
-				o.nearby[size] = true
-			}
-		}
-	}
-	return float64(max(len(o.nearby), 1)) * each
-}
-
-// width is the range of values that agree with a figure, as a share of it.
-func width(f *statement.Figure) float64 {
-	const loosest = 0.2
-	size, step := math.Abs(approximate(f.Value)), approximate(f.Step)
-	switch {
-	case f.IsBound() || size == 0:
-		return 1
-	case f.Form == numeral.Fraction || f.InWords && f.Form == numeral.Multiple:
-		return loosest
-	case f.Parts != nil:
-		return 0.005
-	case f.Qualifier != numeral.Exact:
-		for step > 0 && math.Mod(math.Round(size/step), 10) == 0 {
-			step *= 10
-		}
-		return min(step/size, loosest)
-	}
-	return step / size
-}
-
-func approximate(v units.Value) float64 {
-	if n, whole := v.Int64(); whole {
-		return float64(n)
-	}
-	f, _ := v.Rat().Float64()
-	return f
-}
-
 // isPinned reports whether the words name one cell by its row and its column, and ask for no arithmetic.
 func (c *check) isPinned(s *statement.Statement, direct []fact.Candidate) bool {
 	if s.Vague || s.Relation != statement.Level || !s.Against.IsEmpty() || s.Subject.Opposite {
@@ -364,13 +201,4 @@ func (c *check) isPinned(s *statement.Statement, direct []fact.Candidate) bool {
 		f, err := fact.New(c.Index, cell)
 		return err == nil && conflict(s, f) == ""
 	})
-}
-
-// grain is like width, for a round figure. Data is often round, and so are its sums and differences.
-func grain(f *statement.Figure) float64 {
-	size, step := math.Abs(approximate(f.Value)), 1.0
-	for size > 0 && math.Mod(size, step*100) == 0 {
-		step *= 10
-	}
-	return max(width(f), (step-1)/max(size, 1))
 }

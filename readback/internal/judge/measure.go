@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
@@ -43,6 +42,9 @@ func otherMeasure(s *statement.Statement, f *fact.Fact) string {
 		rows, narrowed := s.Subject.Narrow(t, statement.Near)
 		if _, placed := s.Subject.Narrow(first.Table, statement.Firm); placed && !narrowed {
 			continue // that result cannot tell the subject from others
+		}
+		if t != first.Table && s.Subject.Statistic != "" && evidence.Statistic(first.Func) == s.Subject.Statistic {
+			continue // another result may hold the same statistic, ready made
 		}
 		for _, rival := range t.Measures {
 			if slices.ContainsFunc(f.Terms, func(term fact.Term) bool { return term.Column == rival }) || !competes(s, f, rival) || len(rows) == 0 {
@@ -127,11 +129,18 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 	}
 	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
 	for _, w := range s.Subject.Words {
-		if w.Weight < statement.FirmWeight || made(w.Sense) || s.Subject.Opposite || w.Sense == "cost" && w.Text != "costs" || c.Words.Has(w.Sense) && c.Filters != nil && len(c.Filters[0].Values) == 0 || w.Text == "opened" || w.Text == "opening" {
+		if s.Subject.Opposite {
+			break
+		}
+		isVerb := w.Sense == "cost" && w.Text != "costs" || w.Text == "opened" || w.Text == "opening"
+		isFlag := c.Words.Has(w.Sense) && c.Filters != nil && len(c.Filters[0].Values) == 0
+		if w.Weight < statement.FirmWeight || made(w.Sense) || isVerb || isFlag {
 			continue
 		}
 		for _, other := range x.Language.Contrasts(w.Sense) {
-			if !said(other) && (made(other) || c.Words.Has(other) && !c.Words.Has(w.Sense)) && (!c.Words.Has(w.Sense) || c.Statistic != evidence.Difference && c.Statistic != "") {
+			isOther := made(other) || c.Words.Has(other) && !c.Words.Has(w.Sense)
+			mayBeDerived := c.Words.Has(w.Sense) && (c.Statistic == evidence.Difference || c.Statistic == "")
+			if isOther && !said(other) && !mayBeDerived {
 				return "which is not " + w.Text
 			}
 		}
@@ -150,8 +159,8 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 	if len(c.Sources) != 1 || c.IsAverage() || c.Statistic == evidence.Difference || !c.Table.Index.Language.IsEnglish() {
 		return ""
 	}
-	// What was sold is counted once for each sale, and a rating once for each time that it was given.
-	eachTime := !s.Cues.Has(language.Distinct) && (s.Subject.Has("sel", statement.NearWeight) || isGrade(c))
+	// What was sold is counted once for each sale.
+	eachTime := !s.Cues.Has(language.Distinct) && s.Subject.Has("sel", statement.NearWeight)
 	if nouns := s.Subject.Counted(); len(nouns) > 0 && !eachTime && c.Miscounts(nouns) {
 		return "which counts rows, and not one for each of those"
 	}
@@ -163,89 +172,6 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 		if named && len(column.Without(c.Lineage)) > 0 && !saysOwn && (c.Statistic != evidence.Count || len(column) == 1 && column.HasAny(s.Subject.Counted())) {
 			return "which is made from another column than the one that the sentence names"
 		}
-	}
-	return ""
-}
-
-// otherStatistic finds a sum that is called an average, a level that is called a change, and the like.
-func otherStatistic(s *statement.Statement, f *fact.Fact) string {
-	t := f.Terms[0]
-	if f.Shape != fact.Plain || t.Column == nil || s.Figure == nil || t.Counts() {
-		return ""
-	}
-	c, actual := t.Column, t.Column.Statistic
-	if !t.IsCell() {
-		actual = evidence.Statistic(t.Func)
-	} else if actual == "" {
-		actual = c.NamedStatistic()
-	}
-	extreme := t.IsCell() && (actual == evidence.Min || actual == evidence.Max)
-	summed := actual == evidence.Sum || actual == evidence.Count
-	switch said := s.Subject.Statistic; {
-	case said == evidence.Median && (summed || extreme || actual == evidence.Mean):
-		return "and not a median"
-	case said == evidence.Mean && !c.Classes.Has(language.Per) && (summed || extreme || actual == evidence.Median && s.Subject.Has("averag", statement.FirmWeight)) && !s.Subject.Picks.Has(statement.Greatest|statement.Least):
-		return "and not an average"
-	case said == evidence.Sum && actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average, language.Per) && s.Subject.Has("total", statement.FirmWeight):
-		return "and not a total"
-	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
-		return "which is a level, and not a change"
-	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && t.IsCell() && isOtherLength(s, c):
-		return "which is for another length of time"
-	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
-		return "which is a total, and not one row's"
-	case summed && s.Subject.Each && len(t.Table.Body) == 1 && !t.Table.HasLabels() && !s.Figure.IsBound() && actual == evidence.Sum:
-		return "which is the total, and not each one's"
-	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic() && !s.Subject.Has(s.Against.Words[0].Sense, statement.FirmWeight):
-		return "which is the total, and not a rate"
-	}
-	return ""
-}
-
-// lengths are how a column's name or a sentence says for how long an amount is.
-var lengths = [][]string{{"year", "annual", "arr"}, {"month", "mrr"}, {"week"}, {"day", "daily"}}
-
-// isOtherLength finds monthly_rent given as "$4,200 a year".
-func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
-	lengthOf := func(text string) int {
-		return slices.IndexFunc(lengths, func(forms []string) bool {
-			return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(strings.ToLower(text), form) })
-		})
-	}
-	own := lengthOf(c.Name)
-	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(s.Against.Words[0].Text))
-}
-
-func isGrade(c *evidence.Column) bool {
-	return slices.ContainsFunc(c.Table.Index.Language.Name(c.Sources[0].Column), func(tok language.Token) bool { return tok.Is(language.Grade) })
-}
-
-// isOfOneThing reports whether a figure comes straight after "the largest deal was", where the rows add up deals.
-func isOfOneThing(s *statement.Statement, t *evidence.Table) bool {
-	words := s.Subject.Words
-	if len(words) < 2 || words[1].Weight < statement.FirmWeight || strings.HasSuffix(words[0].Text, "s") {
-		return false
-	}
-	superlative := t.Index.Language.Split(words[1].Text)[0].Is(language.Most, language.Least)
-	return superlative && t.Things.Has(words[0].Sense) && !t.IsGroupedBy(words[0].Sense)
-}
-
-// otherSide finds "35 are over $100", where the statement counts those under it.
-func otherSide(s *statement.Statement, f *fact.Fact) string {
-	t := f.Terms[0]
-	if f.Shape != fact.Plain || len(s.Limits) != 1 || s.OnLine != 1 || s.Context.Has(language.Negation, language.Rest) {
-		return ""
-	}
-	limit, sides := s.Limits[0].Figure, map[int]bool{}
-	for _, filter := range t.Table.Filters {
-		for _, cell := range filter.Values {
-			if v, ok := cell.Value(); ok && limit.Equals(v, filter.Unit) {
-				sides[count(strings.HasPrefix(filter.Op, ">"))-count(strings.HasPrefix(filter.Op, "<"))] = true
-			}
-		}
-	}
-	if len(sides) == 1 && limit.Side() != 0 && sides[-limit.Side()] {
-		return "and its statement keeps the rows on the other side of " + limit.Text
 	}
 	return ""
 }

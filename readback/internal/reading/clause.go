@@ -131,7 +131,13 @@ func (t *text) breaksClause(i int) bool {
 	case ":", "—", "-":
 		// "Enterprise: $5" is one clause.
 		beforeFigure := next.figure != nil || next.qualifies
-		return (tok.Text != "-" || tok.Spaced && next.Spaced) && (!beforeFigure && before.figure == nil || tok.Text == ":" && before.figure != nil && before.figure.Exempt == "")
+		if tok.Text == "-" && (!tok.Spaced || !next.Spaced) {
+			return false
+		}
+		if before.figure != nil {
+			return tok.Text == ":" && before.figure.Exempt == ""
+		}
+		return !beforeFigure
 	case "which":
 		if before.Text == "of" {
 			return false

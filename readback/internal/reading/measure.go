@@ -251,7 +251,10 @@ func (t *text) opensAgainst(a *anchor, i int) bool {
 	case tok.does(language.More, language.Less), tok.does(language.From):
 		return a.Relation == statement.Change && tok.Spells("over", "under", "from")
 	}
-	return tok.Spells("a", "an") && a.Figure != nil && i <= t.phraseEnd(a.last+1) && !t.at(i+1).Is(language.TimeNoun) || tok.does(language.Periodic) && tok.Spells("a", "an", "per") || relative && i == a.last+1 && tok.Is(language.Determiner)
+	if tok.Spells("a", "an", "per") && tok.does(language.Periodic) || relative && i == a.last+1 && tok.Is(language.Determiner) {
+		return true // "$5 a month", "twice the average"
+	}
+	return tok.Spells("a", "an") && a.Figure != nil && i <= t.phraseEnd(a.last+1) && !t.at(i+1).Is(language.TimeNoun) // "$5 a seat"
 }
 
 func (t *text) addHeaders(a *anchor) {

@@ -122,7 +122,12 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 		list.add(m, statement.Firm, true)
 	}
 	for _, m := range s.mentions {
-		if f != nil && m.owner != nil && (m.proper || !slices.ContainsFunc(a.clause.mentions, func(other *mention) bool { return other.proper && other.names()[0].Rivals(m.names()[0]) })) && (m.owner == f || m.owner == f.upper && !m.isTime()) {
+		if f == nil || m.owner == nil {
+			continue
+		}
+		outranks := func(other *mention) bool { return other.proper && other.names()[0].Rivals(m.names()[0]) }
+		attached := m.owner == f || m.owner == f.upper && !m.isTime()
+		if attached && (m.proper || !slices.ContainsFunc(a.clause.mentions, outranks)) {
 			list.add(m, statement.Firm, true)
 		}
 	}

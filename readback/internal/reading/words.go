@@ -161,7 +161,7 @@ func (t *text) isVague(a *anchor) bool {
 		plain := tok.Is(understood...)
 		// A rate or an average is explained by any column of that kind.
 		plain = plain || tok.Is(language.Share, language.Average) && (a.Relation == statement.Majority || t.hasAverages()) || i == counted
-		if tok.clause == c && tok.isFree() && tok.IsContent() && tok.mention == nil && !plain && !t.index.Knows(tok.Sense) && !tok.IsVerb() && (i < a.first || i > a.last) {
+		if beside := tok.clause == c && (i < a.first || i > a.last); beside && !plain && t.isUnexplained(tok) {
 			return true
 		}
 	}
@@ -183,4 +183,11 @@ var understood = []language.Class{
 // isTitle reports whether a sentence only names what follows: "Highest sales in June, by shop:".
 func (t *text) isTitle(s *sentence) bool {
 	return (t.at(s.end-1).Text == ":" || t.at(s.end-2).Text == ":") && t.at(s.first).Is(language.Most, language.Least) && len(s.figures) == 0
+}
+
+func (t *text) isUnexplained(tok *token) bool {
+	if !tok.isFree() || tok.mention != nil {
+		return false
+	}
+	return tok.IsContent() && !tok.IsVerb() && !t.index.Knows(tok.Sense)
 }

@@ -1,0 +1,207 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// IsMoney reports whether the column holds money, by its unit or, if it has none, by its name.
+func (c *Column) IsMoney() bool { return c.money }
+
+func (c *Column) holdsMoney() bool {
+	if top, _, _ := c.Unit.Per(); top.Known() {
+		return top.Dimension() == units.Money
+	}
+	return c.Statistic != Count && (c.Classes.Has(language.Money) || c.Statistic != Ratio && c.classesOfSources().Has(language.Money))
+}
+
+// IsAverage reports whether each cell is itself a mean or a rate.
+func (c *Column) IsAverage() bool {
+	switch c.Statistic {
+	case Mean, Median, Ratio, Change:
+		return true
+	case "":
+		return c.Classes.Has(language.Average, language.Median, language.Per)
+	}
+	return false
+}
+
+// Adds reports whether a sum of the column's cells means something.
+func (c *Column) Adds() bool {
+	switch c.Unit.Dimension() {
+	case units.Multiple, units.Rate, units.ShareDifference:
+		return false
+	case units.Share:
+		return c.holdsPartsOfOne()
+	}
+	return c.Kind == Measure && !c.IsAverage() && c.Statistic != Min && c.Statistic != Max
+}
+
+// holdsPartsOfOne tells shares of one whole, which add up, from rates of many.
+func (c *Column) holdsPartsOfOne() bool {
+	var total units.Value
+	for _, row := range c.Table.Body {
+		q, _ := c.Value(row)
+		total = total.Add(q.Value)
+	}
+	return !c.Words.Has("rat") && total.Mul(c.Unit.Factor()).Cmp(units.Decimal(101, -2)) <= 0
+}
+
+// IsTally reports whether the column is known to add up, so that a figure with no row named means its total.
+func (c *Column) IsTally() bool {
+	known := c.Statistic == Sum || c.Statistic == Count || c.Unit.Dimension() == units.Counted || c.IsMoney()
+	return known && c.Adds()
+}
+
+// IsComparable reports whether two columns may hold amounts of one kind.
+func (c *Column) IsComparable(other *Column) bool {
+	if _, err := units.Difference(c.Unit, other.Unit); err != nil {
+		return false
+	}
+	notMoney := func(c *Column) bool { return !c.money && (c.Unit.Known() || c.Statistic == Count || c.Table.SQL == "") }
+	if c.money && notMoney(other) || other.money && notMoney(c) {
+		return false
+	}
+	return c.IsAverage() == other.IsAverage() || c.Unit.Dimension() == units.Duration && c.Unit == other.Unit
+}
+
+// Parts returns the two columns whose quotient c is on every row, as a rate beside its counts is.
+func (c *Column) Parts() (top, bottom *Column) {
+	const sample, widest = 4, 12
+	t := c.Table
+	if !c.IsAverage() && c.Unit.Dimension() != units.Share && !c.Classes.Has(language.Share) || len(t.Measures) > widest {
+		return nil, nil
+	}
+	for _, top := range t.Measures {
+		for _, bottom := range t.Measures {
+			differs := func(row int) bool { return !c.isQuotient(row, top, bottom) }
+			if top.Adds() && bottom.Adds() && top != bottom && !slices.ContainsFunc(t.Body[:min(len(t.Body), sample)], differs) {
+				return top, bottom
+			}
+		}
+	}
+	return nil, nil
+}
+
+// isQuotient allows for rounding, and for a percentage.
+func (c *Column) isQuotient(row int, top, bottom *Column) bool {
+	own, _ := c.Value(row)
+	a, _ := top.Value(row)
+	b, _ := bottom.Value(row)
+	q, ok := a.Value.Div(b.Value)
+	near := func(v units.Value) bool { return v.Sub(own.Value).Abs().Mul(units.Int(50)).Cmp(own.Value.Abs()) < 0 }
+	return ok && (near(q) || near(q.Shift(2)))
+}
+
+// Twins returns c, and the columns of other results that measure the same.
+func (c *Column) Twins() []*Column {
+	twins := []*Column{c}
+	for _, t := range c.Table.Index.Results {
+		for _, other := range t.Measures {
+			sameSource := len(c.Sources) > 0 && slices.Equal(c.Sources, other.Sources) && c.Statistic == other.Statistic
+			isItsTotal := len(t.Body) == 1 && other.Classes.Has(language.Total) && c.IsMoney() != (other.Statistic == Count)
+			alike := sameSource || c.Words.HasAny(other.Words) || isItsTotal
+			if t != c.Table && c.IsComparable(other) && alike {
+				twins = append(twins, other)
+			}
+		}
+	}
+	return twins
+}
+
+// classesOfSources returns those of the words in the names of c and its source columns.
+func (c *Column) classesOfSources() language.Classes {
+	classes := c.Classes
+	for _, s := range c.Sources {
+		for _, tok := range c.Table.Index.Language.Name(s.Column) {
+			classes = classes.Union(tok.Classes)
+		}
+	}
+	return classes
+}
+
+// HoldsChanges reports whether each cell is already a change or a difference.
+func (c *Column) HoldsChanges() bool {
+	return c.Statistic == Difference || c.Statistic == Change || c.classesOfSources().Has(language.Flow, language.Up, language.Down, language.Gap, language.Bad) || c.HasNegatives() ||
+		c.Table.SQL == "" && !c.Unit.Known()
+}
+
+// IsPeriodic reports whether each cell may be an amount for a length of time: by its name, its arithmetic or its row.
+func (c *Column) IsPeriodic() bool {
+	return c.Recurs || c.classesOfSources().Has(language.Periodic, language.TimeNoun) || c.Table.dates != nil || spansOf(c.Table.conditions) != nil || c.Table.SQL == ""
+}
+
+// IsRemainder reports whether c is what is left of something, by its name or its filters.
+func (c *Column) IsRemainder() bool {
+	return c.Classes.Has(language.Remainder, language.Negation, language.Gap) || len(c.Sources) > 1 ||
+		slices.ContainsFunc(c.conditions, func(kept condition) bool { return kept.negated || kept.labels == nil })
+}
+
+// IsFreeOf reports whether the data has a word as a value of a column that c's statement neither filters nor groups by.
+func (c *Column) IsFreeOf(word string) bool {
+	t := c.Table
+	if len(t.Filters) > 0 || len(c.Filters) > 0 || len(t.Body) != 1 || t.HasLabels() || t.SQL == "" {
+		return false
+	}
+	found := t.Find(word)
+	return len(found) > 0 && found[0].Column != "" && !t.AllHave(c, nil, &Name{Text: word})
+}
+
+// Quality is 1 for a column of which more is better, -1 for the reverse, and 0 if that is not known.
+func (c *Column) Quality() int {
+	switch {
+	case c == nil:
+		return 0
+	case c.Classes.Has(language.Bad):
+		return -1
+	case c.Classes.Has(language.Good):
+		return 1
+	}
+	return 0
+}
+
+// Marker returns the word that sets c apart from an actual, current amount: "target", "previous". It is empty for most columns.
+func (c *Column) Marker() language.Token {
+	for _, tok := range c.Table.Index.Language.Name(c.Name) {
+		if tok.Is(language.Benchmark, language.Previous, language.Idiom) || tok.Text == "last" {
+			return tok
+		}
+	}
+	return language.Token{}
+}
+
+// IsBaseOf reports whether c is what other is measured against: its target, or its value at an earlier time.
+func (c *Column) IsBaseOf(other *Column) bool {
+	p, dated := c.Span()
+	if q, ok := other.Span(); ok && dated {
+		return p.Compare(q) < 0
+	}
+	return c.Marker().Text != "" && other.Marker().Text == ""
+}
+
+// IsRank reports whether the column holds places, of which the highest is the least number.
+func (c *Column) IsRank() bool { return c.Words.Has("position") }
+
+// NamedStatistic returns the statistic that c's name gives, for a column whose making is not known.
+func (c *Column) NamedStatistic() Statistic {
+	switch {
+	case c.Classes.Has(language.Median):
+		return Median
+	case c.Classes.Has(language.Average):
+		return Mean
+	case c.Classes.Has(language.Most) && !c.Classes.Has(language.Least, language.Outdo):
+		return Max
+	}
+	return ""
+}
+
+// IsDeduction reports whether c's rows were chosen for being losses or discounts, which are said without their sign.
+func (c *Column) IsDeduction() bool {
+	return slices.ContainsFunc(slices.Concat(c.Table.conditions, c.conditions), func(kept condition) bool {
+		return !kept.negated && slices.ContainsFunc(kept.labels, func(l *Label) bool {
+			return slices.ContainsFunc(c.Table.Index.Language.Split(l.Text), func(tok language.Token) bool { return tok.Is(language.Loss) })
+		})
+	})
+}

@@ -1,0 +1,165 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+// byDoubts accepts a formula that chance might explain, if it also gives other figures of the series.
+func (c *check) byDoubts(s *statement.Statement, v *verdict) {
+	for _, d := range v.doubtful {
+		for _, series := range s.Series {
+			chance := d.chance
+			for _, other := range series[:min(len(series), 50)] {
+				if !other.Figure.Value.Equal(s.Figure.Value) && slices.Contains(c.recipesOf(other), d.fact.Recipe()) {
+					chance *= width(other.Figure)
+				}
+			}
+			if chance <= mostChance/2 {
+				v.outcome, v.method = d.outcome, BySeries
+				return
+			}
+		}
+	}
+}
+
+func (c *check) recipesOf(s *statement.Statement) (recipes []string) {
+	if f := c.factOf(s); f != nil {
+		recipes = append(recipes, f.Recipe())
+	}
+	for _, d := range c.verdicts[s].doubtful {
+		recipes = append(recipes, d.fact.Recipe())
+	}
+	return recipes
+}
+
+// bySeries lets the formula of one row of a table or list serve the others.
+func (c *check) bySeries(s *statement.Statement, v *verdict) {
+	const most = 4
+	for _, series := range s.Series {
+		tried := 0
+		for _, model := range series {
+			f := c.factOf(model)
+			if f == nil || tried == most || !c.serves(model, s) {
+				continue
+			}
+			tried++
+			for _, k := range c.search(s).Reuse(model, f) {
+				if o, ok := c.tryOne(s, k); ok && o.status == Agree {
+					v.outcome, v.method = o, BySeries
+					return
+				}
+			}
+		}
+	}
+}
+
+// holdToSeries fails a figure that is another column's, where all the rest of its table's column or list are of one.
+func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
+	own := v.fact.Terms[0]
+	if v.fact.Shape != fact.Plain || !own.IsCell() || s.Figure.Form == numeral.Ordinal {
+		return
+	}
+	if s.InProse && (s.Aside || s.Subject.HasFirmWords()) || s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
+		return
+	}
+	for _, series := range s.Series {
+		var usual *fact.Fact
+		agreeing := 0
+		for _, other := range series[:min(len(series), 50)] {
+			f := c.factOf(other)
+			if other == s || f == nil {
+				continue
+			}
+			if usual == nil {
+				usual = f
+			}
+			if agreeing++; f.Recipe() != usual.Recipe() || slices.Equal(f.Terms[0].Rows, own.Rows) {
+				agreeing = -len(series)
+			}
+		}
+		if agreeing >= 2 && usual.Shape == fact.Plain && usual.Terms[0].IsCell() && usual.Terms[0].Table == own.Table && usual.Recipe() != v.fact.Recipe() && !c.fitsToo(s, usual, own) {
+			v.status, v.reason = WrongSubject, "that is "+v.fact.String()+", and the figures beside it are not"
+		}
+	}
+}
+
+// fitsToo reports whether the usual column has the same value on that row.
+func (c *check) fitsToo(s *statement.Statement, usual *fact.Fact, own fact.Term) bool {
+	e := formula.Rewrite(usual.Expr, func(r formula.Ref) formula.Ref {
+		if slices.Equal(r.Rows, usual.Terms[0].Rows) {
+			r.Rows = own.Rows
+		}
+		return r
+	})
+	q, err := formula.Eval(e, c.Index)
+	return err != nil || fits(s, q)
+}
+
+// holdApart fails two figures that are set side by side, and rest on one and the same fact: "20.4% against 20.4%".
+func (c *check) holdApart(s *statement.Statement, v *verdict) bool {
+	if s.Definite || s.Base || s.Figure.IsBound() {
+		return false
+	}
+	peers := slices.Clip(s.Nearby[:s.OnLine])
+	for _, series := range s.Series {
+		peers = append(peers, series[:min(len(series), 50)]...)
+	}
+	for _, other := range peers {
+		f := c.factOf(other)
+		if f == nil || other.Start >= s.Start || other.Figure.Text != s.Figure.Text {
+			continue
+		}
+		if formula.Format(f.Expr, c.Index) != formula.Format(v.fact.Expr, c.Index) || sameSubject(s, other) || c.mayBeTie(s, v) {
+			continue
+		}
+		v.status, v.reason = WrongSubject, "that is "+f.String()+", and it is given for two different things"
+		if first := c.verdicts[other]; v.method != ByValue && v.method != BySeries {
+			first.status, first.reason = v.status, v.reason
+		}
+		return true
+	}
+	return false
+}
+
+// sameSubject reports whether two figures have the same names of their own.
+func sameSubject(a, b *statement.Statement) bool {
+	own := func(s *statement.Statement) []string {
+		var names []string
+		for _, m := range s.Subject.Members {
+			if m.Own {
+				names = append(names, m.Text())
+			}
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	return len(own(a)) > 0 && slices.Equal(own(a), own(b))
+}
+
+// mayBeTie reports whether a second fact of the same kind has the figure's value.
+func (c *check) mayBeTie(s *statement.Statement, v *verdict) bool {
+	if v.fact.Shape != fact.Plain || !v.fact.Terms[0].IsCell() {
+		return v.method != ByClaim
+	}
+	t, agreeing := v.fact.Terms[0].Table, 0
+	for _, column := range t.Columns {
+		agreeing += len(t.All.Where(func(row int) bool {
+			q, ok := column.Value(row)
+			return ok && fits(s, q)
+		}))
+	}
+	return agreeing != 1
+}
+
+// serves reports whether a figure's formula may be used for another. A strict gate takes only a citation, in a table or a list.
+func (c *check) serves(model, s *statement.Statement) bool {
+	v := c.verdicts[model]
+	if c.strict {
+		return !s.InProse && v.method == ByClaim
+	}
+	return v.fact.Shape != fact.Plain
+}

@@ -1,0 +1,91 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+// otherStatistic finds a sum that is called an average, a level that is called a change, and the like.
+func otherStatistic(s *statement.Statement, f *fact.Fact) string {
+	t := f.Terms[0]
+	if f.Shape != fact.Plain || t.Column == nil || s.Figure == nil || t.Counts() {
+		return ""
+	}
+	c, actual := t.Column, t.Column.Statistic
+	if !t.IsCell() {
+		actual = evidence.Statistic(t.Func)
+	} else if actual == "" {
+		actual = c.NamedStatistic()
+	}
+	extreme := t.IsCell() && (actual == evidence.Min || actual == evidence.Max)
+	summed := actual == evidence.Sum || actual == evidence.Count
+	noMean := summed || extreme || actual == evidence.Median && s.Subject.Has("averag", statement.FirmWeight)
+	switch said := s.Subject.Statistic; {
+	case said == evidence.Median && (summed || extreme || actual == evidence.Mean):
+		return "which is not computed as a median; select the rows, and cite median() of them"
+	case said == evidence.Mean && noMean && !c.Classes.Has(language.Per) && !s.Subject.Picks.Has(statement.Greatest|statement.Least):
+		return "which is not computed as an average"
+	case said == evidence.Sum && actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average, language.Per) && s.Subject.Has("total", statement.FirmWeight):
+		return "and not a total"
+	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
+		return "which is a level, and not a change"
+	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && t.IsCell() && isOtherLength(s, c):
+		return "which is for another length of time"
+	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
+		return "which is a total, and not one row's"
+	case summed && s.Subject.Each && len(t.Table.Body) == 1 && !t.Table.HasLabels() && !s.Figure.IsBound() && actual == evidence.Sum:
+		return "which is the total, and not each one's"
+	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic() && !s.Subject.Has(s.Against.Words[0].Sense, statement.FirmWeight):
+		return "which is the total, and not a rate"
+	}
+	return ""
+}
+
+// lengths are how a column's name or a sentence says for how long an amount is.
+var lengths = [][]string{{"year", "annual", "arr"}, {"month", "mrr"}, {"week"}, {"day", "daily"}}
+
+// isOtherLength finds monthly_rent given as "$4,200 a year".
+func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
+	lengthOf := func(text string) int {
+		return slices.IndexFunc(lengths, func(forms []string) bool {
+			return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(strings.ToLower(text), form) })
+		})
+	}
+	own := lengthOf(c.Name)
+	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(s.Against.Words[0].Text))
+}
+
+// isOfOneThing reports whether a figure comes straight after "the largest deal was", where the rows add up deals.
+func isOfOneThing(s *statement.Statement, t *evidence.Table) bool {
+	words := s.Subject.Words
+	if len(words) < 2 || words[1].Weight < statement.FirmWeight || strings.HasSuffix(words[0].Text, "s") {
+		return false
+	}
+	superlative := t.Index.Language.Split(words[1].Text)[0].Is(language.Most, language.Least)
+	return superlative && t.Things.Has(words[0].Sense) && !t.IsGroupedBy(words[0].Sense)
+}
+
+// otherSide finds "35 are over $100", where the statement counts those under it.
+func otherSide(s *statement.Statement, f *fact.Fact) string {
+	t := f.Terms[0]
+	if f.Shape != fact.Plain || len(s.Limits) != 1 || s.OnLine != 1 || s.Context.Has(language.Negation, language.Rest) {
+		return ""
+	}
+	limit, sides := s.Limits[0].Figure, map[int]bool{}
+	for _, filter := range t.Table.Filters {
+		for _, cell := range filter.Values {
+			if v, ok := cell.Value(); ok && limit.Equals(v, filter.Unit) {
+				sides[count(strings.HasPrefix(filter.Op, ">"))-count(strings.HasPrefix(filter.Op, "<"))] = true
+			}
+		}
+	}
+	if len(sides) == 1 && limit.Side() != 0 && sides[-limit.Side()] {
+		return "and its statement keeps the rows on the other side of " + limit.Text
+	}
+	return ""
+}

@@ -1,0 +1,104 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readbackgo/readback-go/internal/prose"
+	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+)
+
+// findStrangers finds the proper names that no result has, and asks the data about those that stand near a figure.
+func (t *text) findStrangers() {
+	if t.question == nil {
+		return
+	}
+	for _, s := range t.sentences {
+		if len(s.figures) == 0 && t.kindOf(s.block) == prose.Paragraph {
+			continue
+		}
+		for i := s.first; i < s.end; i++ {
+			last := i - 1
+			for last+1 < s.end && t.isCapitalised(last+1, last >= i) {
+				last++
+			}
+			if last >= i {
+				t.addStranger(i, last)
+				i = last
+			}
+		}
+	}
+}
+
+// isCapitalised reports whether a token may start a name, or go on with one.
+func (t *text) isCapitalised(i int, within bool) bool {
+	tok := t.at(i)
+	switch {
+	case tok.mention != nil || tok.figure != nil:
+		return false
+	case within && tok.Spells("'", "-", "/", "&"):
+		return t.at(i+1).Case != words.Lower && t.at(i+1).mention == nil && t.at(i+1).figure == nil
+	}
+	return tok.Kind == words.Letters && tok.Case != words.Lower && !tok.Is(language.Function)
+}
+
+func (t *text) addStranger(first, last int) {
+	ordinary := func(tok token) bool {
+		return tok.Kind == words.Mark || t.index.Language.IsOrdinary(tok.Token) || t.index.Knows(tok.Sense) || len(tok.Text) == 1
+	}
+	for first < last && t.startsLine(first) && ordinary(t.tokens[first]) && t.tokens[first].Classes != (language.Classes{}) {
+		first++
+	}
+	common := !slices.ContainsFunc(t.tokens[first:last+1], func(tok token) bool { return !ordinary(tok) })
+	if mayBeName := t.at(first).IsPast() && t.at(first).Classes == (language.Classes{}) && t.at(last+1).IsVerb(); common && !mayBeName {
+		return
+	}
+	if t.isOtherSurname(first, last) {
+		t.add(&mention{first: first - 1, last: last, proper: true, stranger: true, name: t.nameOf(first-1, last, nil)}, "")
+		return
+	}
+	if t.at(first-1).mention != nil && t.at(first-1).mention.proper && !t.at(first-1).mention.isTime() || t.at(last+1).mention != nil && t.at(last+1).mention.proper && !t.at(last+1).mention.isTime() {
+		return // more of a name that is known
+	}
+	m := &mention{first: first, last: last, proper: true, name: t.nameOf(first, last, nil)}
+	placed := slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool {
+		return table.Place(m.name).Standing == evidence.InRows
+	})
+	if !placed && m.name.HeldIn == nil {
+		m.name.HeldIn = t.index.Find(m.name.Text)
+	}
+	if m.stranger = !placed && m.name.HeldIn == nil; !m.stranger || !common && t.standsAsName(m) {
+		t.add(m, "")
+	}
+}
+
+// standsAsName reports whether an unknown word is placed as a subject is: "Globex had", "$5 for Globex". "Avoid" is none, nor is a German noun.
+func (t *text) standsAsName(m *mention) bool {
+	if !t.index.Language.IsEnglish() || t.question.has(t.tokens[m.first:m.last+1]) {
+		return false
+	}
+	first, next := t.at(m.first), t.at(t.skip(m.last+1, 1, language.Generic))
+	if next.Text == "'s" {
+		return true
+	}
+	if first.Case == words.Upper && !next.IsVerb() || t.at(m.first-1).Text == "(" {
+		return false // an abbreviation, or a remark
+	}
+	if !t.startsLine(m.first) {
+		return !next.IsContent() && next.figure == nil || next.IsVerb()
+	}
+	inflected := m.last == m.first && (first.IsPlural() || first.IsPast() || strings.HasSuffix(first.Text, "ing") || strings.HasSuffix(first.Text, "ly"))
+	labels := next.Spells(":", "\n") && t.kindOf(t.blockAt(first.Start)) != prose.Paragraph
+	return !inflected && (next.Is(language.Verb) || next.IsPast() || labels || m.last > m.first && next.Is(language.Copula))
+}
+
+// isOtherSurname finds "Jane Edwards", where the data has only Jane Peacock.
+func (t *text) isOtherSurname(first, last int) bool {
+	given := t.at(first - 1).mention
+	if given == nil || !given.firstName || first != last {
+		return false
+	}
+	return given.proper && t.at(first).Case == words.Title && t.index.Language.IsEnglish()
+}
