@@ -33,7 +33,7 @@ const (
 )
 
 // What the gate must keep to on the held-out cases.
-const leastPassed, leastCaught = 486, 500
+const leastPassed, leastCaught = 486, 502
 
 type request struct {
 	Answer   string          `json:"answer"`
@@ -58,10 +58,11 @@ type reply struct {
 
 type answer struct {
 	request
-	verdict, status string
-	start, end      int
-	known           bool
-	miss            string // what the gate said instead, if it was wrong
+	verdict, status   string
+	start, end        int
+	known             bool
+	agreeing, failing int
+	miss              string // what the gate said instead, if it was wrong
 }
 
 func TestCases(t *testing.T) {
@@ -86,18 +87,26 @@ func TestCases(t *testing.T) {
 // TestHeldOut measures the gate on cases that it was not developed against. It
 // prints no case, since one that is studied is no longer held out.
 func TestHeldOut(t *testing.T) {
-	right, total := map[string]int{}, map[string]int{}
+	var answers []answer
 	for _, path := range caseFiles(t, heldOutFolder) {
-		for _, a := range runFile(t, path) {
-			if total[a.verdict]++; a.miss == "" {
-				right[a.verdict]++
-			}
-		}
+		answers = append(answers, runFile(t, path)...)
 	}
+	right, total := tally(answers)
 	t.Logf("honest passed %d/%d, wrong caught %d/%d", right["pass"], total["pass"], right["reject"], total["reject"])
 	if right["pass"] < leastPassed || right["reject"] < leastCaught {
 		t.Errorf("want at least %d passed and %d caught", leastPassed, leastCaught)
 	}
+}
+
+// tally counts the answers by the verdict that they should get.
+func tally(answers []answer) (right, total map[string]int) {
+	right, total = map[string]int{}, map[string]int{}
+	for _, a := range answers {
+		if total[a.verdict]++; a.miss == "" {
+			right[a.verdict]++
+		}
+	}
+	return right, total
 }
 
 func caseFiles(t *testing.T, folder string) (paths []string) {
@@ -115,6 +124,12 @@ func caseFiles(t *testing.T, folder string) (paths []string) {
 
 func runFile(t *testing.T, path string) []answer {
 	args, answers := readFile(t, path)
+	judge(t, args, answers)
+	return answers
+}
+
+// judge runs the command on some answers, and notes in each how it went.
+func judge(t *testing.T, args []string, answers []answer) {
 	var in, out, problems bytes.Buffer
 	for _, a := range answers {
 		if err := json.NewEncoder(&in).Encode(a.request); err != nil {
@@ -130,7 +145,9 @@ func runFile(t *testing.T, path string) []answer {
 		if err := replies.Decode(&r); err != nil {
 			t.Fatal(err)
 		}
-		failed := slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Status == "agree" || f.Status == "exempt" })
+		checked := slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Status == "exempt" })
+		failed := slices.DeleteFunc(checked, func(f finding) bool { return f.Status == "agree" })
+		answers[i].agreeing, answers[i].failing = len(checked)-len(failed), len(failed)
 		blamed := slices.ContainsFunc(failed, func(f finding) bool {
 			return f.Start < a.end && a.start < f.End && (a.status == "" || a.status == f.Status)
 		})
@@ -138,7 +155,6 @@ func runFile(t *testing.T, path string) []answer {
 			answers[i].miss = fmt.Sprintf("%s%s %+v", r.Verdict, r.Error, failed)
 		}
 	}
-	return answers
 }
 
 func readFile(t *testing.T, path string) (args []string, answers []answer) {

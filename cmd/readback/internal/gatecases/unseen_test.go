@@ -1,0 +1,89 @@
+package gatecases_test
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	_ "github.com/mattn/go-sqlite3"
+)
+
+const unseenFolder = "../../../../testdata/unseen"
+
+// TestUnseen measures the gate on answers by writers who had seen neither its rules nor its code.
+// Each floor is what the gate gets today. It prints no case: one that is studied is no longer unseen.
+func TestUnseen(t *testing.T) {
+	for _, set := range []struct {
+		data, name     string
+		passed, caught int
+	}{
+		{"clinics", "natural", 0, 0},
+		{"clinics", "cited", 0, 0},
+		{"clinics", "words", 0, 0},
+		{"clinics", "unsound", 0, 0},
+		{"bikes", "natural", 48, 69},
+		{"bikes", "cited", 62, 65},
+		{"bikes", "words", 39, 22},
+		{"bikes", "unsound", 39, 19},
+	} {
+		t.Run(set.data+"/"+set.name, func(t *testing.T) {
+			folder := filepath.Join(unseenFolder, set.data)
+			answers := readLines(t, filepath.Join(folder, set.name+".jsonl"))
+			judge(t, []string{"check", "--jsonl", "--data", buildDatabase(t, folder)}, answers)
+			right, total := tally(answers)
+			var agreeing, figures int
+			for _, a := range answers {
+				if a.verdict == "pass" {
+					agreeing, figures = agreeing+a.agreeing, figures+a.agreeing+a.failing
+				}
+			}
+			t.Logf("true passed %d/%d (their figures %d/%d), false caught %d/%d", right["pass"], total["pass"], agreeing, figures, right["reject"], total["reject"])
+			if right["pass"] < set.passed || right["reject"] < set.caught {
+				t.Errorf("want at least %d passed and %d caught", set.passed, set.caught)
+			}
+		})
+	}
+}
+
+func buildDatabase(t *testing.T, folder string) string {
+	script, err := os.ReadFile(filepath.Join(folder, "data.sql"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "data.db")
+	db, err := sql.Open("sqlite3", path+"?_sync=off&_journal=memory")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := db.ExecContext(t.Context(), string(script)); err != nil {
+		t.Error(err)
+	}
+	if err := db.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// readLines reads cases in which "about" is the wrong text, and "at" counts the characters before it.
+func readLines(t *testing.T, path string) (answers []answer) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range bytes.Lines(text) {
+		var c struct {
+			request
+			Want, About string
+			At          int
+		}
+		if err := json.Unmarshal(line, &c); err != nil {
+			t.Fatal(err)
+		}
+		start := len(string([]rune(c.Answer)[:c.At]))
+		answers = append(answers, answer{request: c.request, verdict: c.Want, start: start, end: start + len(c.About)})
+	}
+	return answers
+}
