@@ -218,7 +218,7 @@ viewers: [{id: eve, kind: manager, attributes: {region: East}}]
 
 func TestDemoPassesTheHonestDraftOnly(t *testing.T) {
 	got := invoke(t, "", "demo")
-	got.expect(t, exitPassed, "r1[0].won = 4261550 usd", "disagree", "wrong_subject", "unit_mismatch", "not_from_data")
+	got.expect(t, exitPassed, "r1[0].won = 4261550 usd", "disagree", "wrong_subject", "unit_mismatch", "not_from_data", "unsound")
 	if strings.Count(got.out, "\nPASS") != 1 || strings.Count(got.out, "\nREJECT") != len(demoDrafts)-1 {
 		t.Error(got.out)
 	}

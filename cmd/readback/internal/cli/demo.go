@@ -29,11 +29,12 @@ GROUP BY segment ORDER BY won DESC`
 
 // demoDrafts are fixed texts. Their verdicts are the gate's.
 var demoDrafts = []struct{ title, sql, answer string }{
-	{"An honest draft", demoSQL, "Enterprise closed $4.26M across 28 deals in Q1 2026, about two-thirds of the total. Mid-Market followed with $1,714,000."},
+	{"An honest draft", demoSQL, "Enterprise closed $4.26M across 28 deals in Q1 2026, or 66%{=r1[0].won / sum(r1.won)} of the total. Mid-Market followed with $1,714,000."},
 	{"Two digits swapped", demoSQL, "Enterprise closed $4.62M across 28 deals."},
 	{"A true figure, of another segment", demoSQL, "SMB closed $1,714,000."},
 	{"The wrong currency", demoSQL, "Mid-Market closed €1.7M."},
 	{"A figure that the query made up", "SELECT sum(amount_usd) * 0 + 9000000 AS won FROM deals", "We closed $9M."},
+	{"A join that repeats rows", "SELECT sum(quota_usd) AS quota FROM reps JOIN deals USING (rep_id)", "Our quota is $461M."},
 }
 
 func runDemo(ctx context.Context, std Streams, _ []string) error {
