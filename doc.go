@@ -4,7 +4,7 @@
 // Readback rejects any answer with a number that plain code cannot trace to data.
 // Data flows one way:
 //
-//	question → redact → your model → guard → engine → evidence → draft → numbers → claims → read back → report
+//	question → redact → your model → guard → engine → evidence → draft → judge → read back → report
 //
 // Five core packages are useful alone, and need no C compiler or driver:
 //

@@ -17,10 +17,15 @@
 //
 // A number is whatever a reader would take for one, in digits or in words, once
 // Markdown is rendered. It agrees if the evidence, in the written unit, lies
-// within half a step of its last written digit, is about the same thing and
-// period, comes from data and not from a constant in the statement, and is still
-// so when the statement runs again. Arithmetic is exact. Dates, identifiers and
-// list numbering are exempt by named rules. A check that cannot finish rejects.
+// within half a step of its last written digit, is what the sentence says it is,
+// comes from data by a sound statement, and is still so when the statement runs
+// again. Arithmetic is exact. Dates, identifiers and list numbering are exempt
+// by named rules. A clear superlative, comparison, trend or denial must be true
+// of the rows. A check that cannot finish rejects.
+//
+// A draft may cite a formula, as in "57%{=r1[1].won / r1[1].quota}". The gate
+// cuts citations out, so show [Answer.Text] or another rendering, never your
+// own copy of the draft.
 //
 // A [Report] or [Answer] gives no text of a draft that failed, unless the
 // [Policy] asks for that. What is wrong with a draft is a [Finding] or an
@@ -34,7 +39,7 @@
 //
 // # What is not promised
 //
-// That the query was the right one for the question, or that words without
-// numbers are true. Each number's [Receipt] shows the query, so that a person
-// can judge it.
+// That the query was the right one for the question, or that opinion and unclear
+// wording are true. Each number's [Receipt] shows the query, so that a person
+// can judge it. [Answer.Checked] is false if nothing could be checked.
 package readback
