@@ -67,7 +67,7 @@ func (x *Index) addSpelling(l *Label, text string) {
 }
 
 func (x *Index) addLabels(c *Column) {
-	for _, row := range c.Table.All {
+	for _, row := range c.Table.Body.Union(c.Table.Totals) {
 		cell := c.Table.Cell(row, c.Index)
 		text := cell.String()
 		switch {

@@ -207,7 +207,7 @@ func (s *Search) subjects() (list []operand) {
 		for _, chosen := range s.selections(t) {
 			guesses := chosen.guesses + count(told && !tells(t))
 			for _, c := range s.likeliest(t) {
-				if a, ok := s.operandOf(c, chosen.rows, guesses); ok && guesses < mostGuesses && !(ofEach && len(a.rows) > 1) {
+				if a, ok := s.operandOf(c, chosen.rows, guesses); ok && guesses < mostGuesses && (!ofEach || len(a.rows) == 1) {
 					list = append(list, a)
 				}
 			}

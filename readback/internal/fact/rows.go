@@ -59,7 +59,7 @@ func (s *Search) selections(t *evidence.Table) []selection {
 	list.add(selection{rows: near, narrowed: nearNarrowed})
 	list.add(selection{rows: firm, narrowed: firmNarrowed, guesses: count(!d.Whole && d.Statistic == "" && d.Picks == 0)})
 	for _, row := range t.Totals {
-		if !firmNarrowed || d.Whole {
+		if !firmNarrowed || d.Whole || s.isSubtotal(t, row) {
 			list.add(selection{rows: evidence.Rows{row}})
 		}
 	}
@@ -112,6 +112,11 @@ func (s *Search) addMentioned(list *selections, t *evidence.Table, firm evidence
 		if m.IsTime() == (t.InTimeOrder(t.Body) != nil && !t.HasLabels()) {
 			together = together.Union(rows)
 			list.add(selection{rows: together, counted: true, guesses: count(!d.Whole && !d.Each && !s.Statement.Cues.Has(language.Shown))})
+		}
+	}
+	for _, c := range t.Columns {
+		if c.Kind == evidence.Text && s.countsNames(t) {
+			list.add(selection{rows: s.namedIn(c), counted: true})
 		}
 	}
 	if len(together) > 0 && d.Picks.Has(statement.Rest) {
@@ -287,7 +292,8 @@ func Suits(f *statement.Figure, c *evidence.Column) bool {
 	case share:
 		return false
 	case written == units.Money:
-		return c.IsMoney() || !c.Unit.Known() && c.Statistic != evidence.Count && !(len(c.Words) == 1 && c.Classes.Has(language.TimeNoun))
+		counts := c.Statistic == evidence.Count || len(c.Words) == 1 && c.Classes.Has(language.TimeNoun)
+		return c.IsMoney() || !c.Unit.Known() && !counts
 	case written == units.Unknown:
 		return !c.IsMoney()
 	}
@@ -334,4 +340,36 @@ func (s *Search) addCurrency(list *selections, t *evidence.Table, within evidenc
 		})
 		list.add(selection{rows: rows, narrowed: true})
 	}
+}
+
+// isSubtotal reports whether a row of totals is that of every firm member.
+func (s *Search) isSubtotal(t *evidence.Table, row int) bool {
+	return !slices.ContainsFunc(s.Statement.Subject.Members, func(m statement.Member) bool {
+		rows, chooses := m.Rows(t)
+		return chooses && m.Strength == statement.Firm && !rows.Has(row)
+	})
+}
+
+// countsNames reports whether the figure may count the rows that the sentence goes on to name: "two films, A and B".
+func (s *Search) countsNames(t *evidence.Table) bool {
+	st := s.Statement
+	return st.Figure.IsPlain() && len(st.Subject.Counted()) > 0 && !slices.ContainsFunc(t.Measures, (*evidence.Column).IsTally)
+}
+
+// namedIn returns the rows of the names around the statement that each stand for one row of a column, if there are several.
+func (s *Search) namedIn(c *evidence.Column) (rows evidence.Rows) {
+	d := &s.Statement.Subject
+	for _, m := range slices.Concat(d.Members, d.Others) {
+		for _, n := range m.Names {
+			for _, l := range n.Labels {
+				if at := slices.IndexFunc(l.Cells, func(cells evidence.Cells) bool { return cells.Column == c }); at >= 0 && len(l.Cells[at].Rows) == 1 {
+					rows = rows.Union(l.Cells[at].Rows)
+				}
+			}
+		}
+	}
+	if len(rows) < 2 {
+		return nil
+	}
+	return rows
 }

@@ -29,6 +29,9 @@ type check struct {
 
 const mostCellsCited, mostTried = 4_000_000, 400_000
 
+// cellsPerFormula is how many cells could be read in the time that one formula takes to parse and verify.
+const cellsPerFormula = 100
+
 // A verdict is where a statement stands. Its status is empty until it is decided.
 type verdict struct {
 	outcome
@@ -99,6 +102,7 @@ func (c *check) byClaim(s *statement.Statement, v *verdict) {
 		if v.method = ByClaim; c.cellsCited > mostCellsCited {
 			return
 		}
+		c.cellsCited += cellsPerFormula
 		e, err := formula.Parse(claim, c.data)
 		if err != nil {
 			v.outcome = outcome{status: BadClaim, reason: err.Error() + "; " + citationForm}

@@ -20,6 +20,7 @@ var faults = map[statement.Fault]outcome{
 	statement.UnknownCode:    {status: Unclaimed, reason: "the evidence and the question hold no such identifier"},
 	statement.UnknownTime:    {status: WrongSubject, reason: "the evidence and the question are not about that time"},
 	statement.BrokenCitation: {status: BadClaim, reason: "its citation has no closing brace; " + citationForm},
+	statement.StrayCitation:  {status: BadClaim, reason: "a citation is not replaced by its value, and each figure takes one; " + citationForm},
 	statement.FalseProposal:  {status: Unclaimed, reason: "{?} marks a target or a what-if, and this says what is or was; query for it, or leave it out"},
 }
 

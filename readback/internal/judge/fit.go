@@ -88,7 +88,7 @@ func unsound(s *statement.Statement, f *fact.Fact) string {
 			}
 		case isOfKeys(s, c):
 			return "it is arithmetic on identifiers, and not an amount"
-		case c.Unsound != "" && !(c.Unweighted && ofRows):
+		case c.Unsound != "" && (!c.Unweighted || !ofRows):
 			return c.Unsound
 		case t.Func == formula.Avg && len(t.Rows) > 1 && c.IsAverage() && f.Shape == fact.Plain && !ofRows && t.Table.HasLabels():
 			return "it is a mean of the rows' own means or rates, which is not the whole's; work the whole's out from its totals"

@@ -85,7 +85,8 @@ func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candid
 }
 
 func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool) {
-	if !fits(s, k.Quantity) && !(s.Figure.Parts != nil && k.Value.Equal(s.Figure.Value) && !k.Unit.Known()) {
+	startsRun := s.Figure.Parts != nil && k.Value.Equal(s.Figure.Value) && !k.Unit.Known()
+	if !startsRun && !fits(s, k.Quantity) {
 		return outcome{}, false
 	}
 	f, err := fact.New(c.Index, k.Expr)

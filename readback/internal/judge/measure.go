@@ -110,6 +110,9 @@ func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
 	if own == nil || len(rival.Words) == 0 || len(rival.Words.Without(own.Words)) > 0 {
 		return false
 	}
+	if rival.Classes.Has(language.Rest) || own.Classes.Has(language.Total) {
+		return false // "Other" is no plainer than "Total"
+	}
 	extra := own.Words.Without(rival.Words)
 	return len(extra) > 0 && !slices.ContainsFunc(extra, said) && !slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
 		return w.Weight >= statement.ModifierWeight && !own.Table.Index.Knows(w.Sense)

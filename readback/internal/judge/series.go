@@ -106,8 +106,11 @@ func (c *check) holdApart(s *statement.Statement, v *verdict) bool {
 		return false
 	}
 	peers := slices.Clip(s.Nearby[:s.OnLine])
-	for _, series := range s.Series {
-		peers = append(peers, series[:min(len(series), 50)]...)
+	// On other lines, only a name shows that it is given for something else.
+	if slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own }) {
+		for _, series := range s.Series {
+			peers = append(peers, series[:min(len(series), 50)]...)
+		}
 	}
 	for _, other := range peers {
 		f := c.factOf(other)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
@@ -77,6 +78,18 @@ func otherSide(s *statement.Statement, f *fact.Fact) string {
 		return ""
 	}
 	limit, sides := s.Limits[0].Figure, map[int]bool{}
+	meets := func(c *evidence.Column) bool {
+		return len(t.Rows) == len(t.Rows.Where(func(row int) bool {
+			q, ok := c.Value(row)
+			return ok && limit.Compare(q) == numeral.Agree
+		}))
+	}
+	if chosen := t.Where != nil && limit.Side() != 0 && slices.ContainsFunc(t.Where.Limits, limit.Supplies); chosen {
+		suited := slices.DeleteFunc(slices.Clone(t.Table.Measures), func(c *evidence.Column) bool { return !fact.Suits(limit, c) })
+		if len(suited) > 0 && !slices.ContainsFunc(suited, meets) {
+			return "whose rows are on the other side of " + limit.Text
+		}
+	}
 	for _, filter := range t.Table.Filters {
 		for _, cell := range filter.Values {
 			if v, ok := cell.Value(); ok && limit.Equals(v, filter.Unit) {

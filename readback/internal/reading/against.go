@@ -82,7 +82,7 @@ func (t *text) isShareOf(a *anchor, m *mention) bool {
 // hasOwnFigure tells "19% versus 20% at O'Hare", which compares two levels, from "twice O'Hare's".
 func (t *text) hasOwnFigure(m *mention, a *anchor) bool {
 	return a.Figure.Form != numeral.Multiple && t.at(m.first-1).Text != "what" && t.find(a.last+1, m.first, language.More, language.Less) < 0 &&
-		!(t.at(a.last+1).Is(language.Versus) && t.at(a.last+1).Text == "as")
+		(t.at(a.last+1).Text != "as" || !t.at(a.last+1).Is(language.Versus))
 }
 
 // splitStretch reads "rose 5% from May to June" as June against May.

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/readbackgo/readback-go/claims"
 	"github.com/readbackgo/readback-go/internal/numeral"
@@ -149,24 +150,45 @@ func (t *text) place(f *figure) {
 	f.Start, f.End = t.doc.Source(start, end)
 }
 
-// attachCitations gives each citation to the figure before it. It returns a failing statement for each broken one that has no figure.
+// attachCitations gives each citation to the figure before it. It returns a failing statement for each that has no figure.
 func (t *text) attachCitations(citations citation.List) (broken []*statement.Statement) {
 	for _, c := range citations {
 		switch f := t.figureBefore(c.At); {
-		case f == nil && c.Unclosed:
-			broken = append(broken, &statement.Statement{Start: c.At, End: c.At, Fault: statement.BrokenCitation})
 		case f == nil:
+			broken = append(broken, t.stray(c)...)
 		case c.Unclosed:
 			f.Fault, f.Exempt = statement.BrokenCitation, ""
 		case c.Proposal:
 			if f.marked = true; f.lower != nil {
 				f.lower.marked = true
 			}
+		case f.Claims != nil:
+			f.Fault, f.Exempt = statement.StrayCitation, ""
 		default:
 			f.Claims = append(f.Claims, c.Formula)
 		}
 	}
 	return broken
+}
+
+// stray fails a citation that follows no figure, since the reader would get a sentence with a hole.
+// One that follows a statement in words, as in "sold the most{=max(r1.n)}", does no harm.
+func (t *text) stray(c citation.Citation) []*statement.Statement {
+	s := &statement.Statement{Start: c.At, End: c.At, Fault: statement.StrayCitation}
+	next := sort.Search(len(t.tokens), func(i int) bool {
+		start, _ := t.doc.Source(t.tokens[i].Start, t.tokens[i].End)
+		return start >= c.At
+	})
+	if before := t.at(next - 1); before.IsWord() {
+		s.Start, s.End = t.doc.Source(before.Start, before.End)
+	}
+	switch {
+	case c.Unclosed:
+		s.Fault = statement.BrokenCitation
+	case c.Proposal, t.find(next-3, next, language.Most, language.Least, language.Majority) >= 0:
+		return nil
+	}
+	return []*statement.Statement{s}
 }
 
 // figureBefore returns the figure that ends at an offset of the answer, or a unit or a noun before it.

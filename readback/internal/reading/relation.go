@@ -196,7 +196,7 @@ func (t *text) relateByNoun(f *figure, link int) {
 		link = t.skip(link-1, -1, language.Determiner)
 	}
 	switch word := t.at(link); {
-	case word.does(language.Up, language.Down, language.Change, language.Gap) && word.mention == nil && !(word.Text == "up" && t.at(link-1).Spells("put", "puts", "ate", "eat", "used", "built")):
+	case word.does(language.Up, language.Down, language.Change, language.Gap) && word.mention == nil:
 		f.point(statement.Change, word)
 		if word.Text == "growth" && f.Figure.Sign == numeral.Minus {
 			f.Direction = 0

@@ -144,7 +144,8 @@ func (t *text) stretchFrom(m *mention) *mention {
 	}
 	before := t.at(t.skip(m.first-1, -1, language.Determiner))
 	opened := before.Is(language.From) || !before.Is(language.Preposition) || before.Spells("for", "during") || link.Text != "to"
-	if !(link.Is(language.To) && opened || link.Text == "-" || link.Is(language.Coordinator) && before.Is(language.Between)) {
+	between := link.Is(language.Coordinator) && before.Is(language.Between)
+	if joined := link.Is(language.To) && opened || link.Text == "-" || between; !joined {
 		return nil
 	}
 	from, to := m.name.Periods[0], end.name.Periods[0]

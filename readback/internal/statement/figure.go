@@ -25,7 +25,8 @@ type Figure struct {
 // IsPlain reports whether f is a bare whole number.
 func (f *Figure) IsPlain() bool {
 	signed := f.Sign == numeral.Minus || f.Sign == numeral.Plus
-	return f.Form == numeral.Digits && f.Value.IsInt() && !f.Unit.Known() && !(f.Scaled || signed || f.Parts != nil)
+	marked := f.Unit.Known() || f.Scaled || signed || f.Parts != nil
+	return f.Form == numeral.Digits && f.Value.IsInt() && !marked
 }
 
 // Side is 1 for a lower bound such as "over 5", -1 for an upper one, and 0 for any other figure.

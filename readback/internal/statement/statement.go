@@ -84,6 +84,7 @@ const (
 	UnknownCode          // OPP-999
 	UnknownTime          // a time outside those of the question and the evidence
 	BrokenCitation       // its braces do not close
+	StrayCitation        // it follows no figure, or another citation
 	FalseProposal        // it is marked {?}, and says what is or was
 )
 
