@@ -69,23 +69,24 @@ type graph map[string]imports
 // it. It stops at other modules' packages.
 func (g graph) reach(pkg string) map[string]string {
 	routes := map[string]string{}
-	var visit func(paths []string, route string)
-	visit = func(paths []string, route string) {
-		for _, path := range paths {
-			if _, seen := routes[path]; !seen {
-				name := strings.TrimPrefix(path, module)
-				routes[path] = route + " → " + name
-				visit(g[name].code, routes[path])
-			}
-		}
-	}
-	visit(g[pkg].code, pkg)
-	visit(g[pkg].tests, pkg+" (tests)")
+	g.walk(g[pkg].code, pkg, routes)
+	g.walk(g[pkg].tests, pkg+" (tests)", routes)
 	return routes
 }
 
+// walk adds paths, and all that they import, to routes.
+func (g graph) walk(paths []string, route string, routes map[string]string) {
+	for _, path := range paths {
+		if _, seen := routes[path]; !seen {
+			name := strings.TrimPrefix(path, module)
+			routes[path] = route + " → " + name
+			g.walk(g[name].code, routes[path], routes)
+		}
+	}
+}
+
 func (g graph) violations() []string {
-	var found []string
+	found := g.testViolations()
 	for pkg, direct := range g {
 		if isInternal(pkg) {
 			continue
@@ -103,6 +104,28 @@ func (g graph) violations() []string {
 		}
 	}
 	slices.Sort(found)
+	return found
+}
+
+// testViolations finds what the tests of the core's internal packages bring in. An importer's
+// go mod tidy follows the tests of every package that it builds.
+func (g graph) testViolations() []string {
+	var found []string
+	for _, pkg := range core {
+		built := map[string]string{}
+		g.walk(g[pkg].code, pkg, built)
+		for dependency := range built {
+			name := strings.TrimPrefix(dependency, module)
+			if !isInternal(name) {
+				continue
+			}
+			for path, route := range g.reach(name) {
+				if _, direct := built[path]; !direct && !strings.HasPrefix(path, module) && !allowedInCore(path) {
+					found = append(found, route+": would be in the go.sum of an importer of "+pkg)
+				}
+			}
+		}
+	}
 	return found
 }
 
@@ -200,6 +223,7 @@ func TestViolationsAreFound(t *testing.T) {
 	want := []string{
 		"claims → internal/a → redact: against the import table",
 		"examples/desk → internal/a: an example uses public packages only",
+		"internal/a (tests) → github.com/jackc/pgx/v5: would be in the go.sum of an importer of claims",
 		"readback → sqlguard/sqlite: against the import table",
 		"sqlguard (tests) → github.com/mattn/go-sqlite3: not a dependency that a core package may have",
 		"units (tests) → claims → internal/a → redact: against the import table",

@@ -1,4 +1,6 @@
-package sqldates_test
+// Package enginetest holds the days that sqldates predicts against those that real engines select.
+// It stands apart so that their drivers stay out of an importer's go.sum.
+package enginetest
 
 import (
 	"database/sql"
@@ -15,11 +17,19 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/testserver"
+	"github.com/readbackgo/readback-go/readback/internal/sqldates"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/sqlguard/mysql"
 	"github.com/readbackgo/readback-go/sqlguard/postgres"
 	"github.com/readbackgo/readback-go/sqlguard/sqlite"
 )
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
 
 func connect(t *testing.T, driver, address string) *sql.DB {
 	db := must(sql.Open(driver, address))
@@ -49,7 +59,7 @@ func TestMySQL(t *testing.T) {
 	compareWith(t, must(mysql.Open(t.Context(), connect(t, "mysql", dsn))), writer, "datetime", "timestamp NULL")
 }
 
-// load fills the table of testdata/engines.txt, and returns its days.
+// load fills the table of ../testdata/engines.txt, and returns its days.
 func load(db *sql.DB, zone *time.Location, timestamp, instant string) (days []time.Time) {
 	must(db.Exec("DROP TABLE IF EXISTS events"))
 	must(db.Exec(`CREATE TABLE events (d date, issued_on text, ts ` + timestamp + `, tz ` + instant + `, created bigint,
@@ -70,7 +80,7 @@ func load(db *sql.DB, zone *time.Location, timestamp, instant string) (days []ti
 
 func compareWith(t *testing.T, engine sqlguard.Engine, db *sql.DB, timestamp, instant string) {
 	compared := 0
-	for _, section := range strings.Split(string(must(os.ReadFile("testdata/engines.txt"))), "\n== ")[1:] {
+	for _, section := range strings.Split(string(must(os.ReadFile("../testdata/engines.txt"))), "\n== ")[1:] {
 		lines := strings.Split(strings.TrimSpace(section), "\n")
 		engines, zoneName, _ := strings.Cut(lines[0], " | ")
 		if !slices.Contains(strings.Fields(engines), string(engine.Dialect())) {
@@ -80,10 +90,16 @@ func compareWith(t *testing.T, engine sqlguard.Engine, db *sql.DB, timestamp, in
 		days := load(db, zone, timestamp, instant)
 		schema := must(engine.Tables(t.Context()))
 		guard := must(sqlguard.New(sqlguard.Config{Dialect: engine.Dialect(), Schema: schema}))
+		columns := map[string]sqldates.Column{}
+		for _, column := range schema[0].Columns {
+			columns[column.Name] = sqldates.Column{Type: column.Type}
+		}
+		column := func(s sqlguard.Source) sqldates.Column { return columns[s.Column] }
 		for _, filter := range lines[1:] {
 			query := must(guard.Check("SELECT min(issued_on), max(issued_on), count(DISTINCT issued_on) FROM events WHERE " + filter))
 			predict := func() string {
-				r := reader(engine.Dialect(), schema[0], period.Calendar{Now: time.Now(), Zone: zone})
+				now := time.Now()
+				r := sqldates.Reader{Calendar: period.Calendar{Now: now, Zone: zone}, Clock: now, Dialect: engine.Dialect(), Column: column}
 				p, err := r.Days(query.Filters()[0])
 				if err != nil {
 					return err.Error()
