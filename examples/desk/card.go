@@ -49,7 +49,7 @@ type tableColumn struct {
 
 func answerCard(a readback.Answer) *card {
 	c := &card{
-		Key: answerlog.Key(a), Question: a.Turn().Question(), Outcome: a.Outcome(), Stamp: a.Stamp(), Author: a.Author(),
+		Key: answerlog.Key(a), Question: a.Turn().Question(), Outcome: a.Outcome(), Stamp: a.Stamp(), Author: a.Author(), Checked: a.Checked(),
 		Draft:       answerlog.Answer{Text: a.Text(), Assumptions: a.Assumptions()}.Draft(),
 		Assumptions: a.Assumptions(), Choices: a.Choices(),
 	}
@@ -58,7 +58,6 @@ func answerCard(a readback.Answer) *card {
 
 func (c *card) showing(html string, findings []readback.Finding, results []readback.Result) *card {
 	c.HTML, c.Findings, c.Rows = html, append([]readback.Finding{}, findings...), map[string]table{}
-	c.Checked = anyAgrees(findings)
 	var cited []string
 	for _, f := range findings {
 		if f.Receipt != nil {
@@ -76,6 +75,7 @@ func (c *card) showing(html string, findings []readback.Finding, results []readb
 	return c
 }
 
+// anyAgrees stands in for Answer.Checked where only the findings were logged.
 func anyAgrees(findings []readback.Finding) bool {
 	return slices.ContainsFunc(findings, func(f readback.Finding) bool { return f.Status == readback.Agree })
 }

@@ -34,7 +34,7 @@ func (d *desk) checkDraft(w http.ResponseWriter, r *http.Request, viewer readbac
 	if report.Problem() != "" {
 		return problem{http.StatusUnprocessableEntity, "The draft cannot be judged: " + report.Problem()}
 	}
-	c := &card{Outcome: readback.Refused, Stamp: report.Stamp(), Assumptions: report.Assumptions()}
+	c := &card{Outcome: readback.Refused, Stamp: report.Stamp(), Checked: report.Checked(), Assumptions: report.Assumptions()}
 	if report.Passed() {
 		c.Outcome = readback.Verified
 	}

@@ -66,6 +66,7 @@ func (d *desk) reopen(w http.ResponseWriter, r *http.Request, viewer readback.Vi
 	if e.Stamp != readback.StampCannotVerify {
 		c.Changed = rowsChanged(e.Results, today.Results)
 	}
+	c.Checked = anyAgrees(today.Findings)
 	writeJSON(w, http.StatusOK, c.showing(today.HTML, today.Findings, today.Results))
 	return nil
 }

@@ -27,7 +27,7 @@ type receipt struct {
 
 func messageOf(answer readback.Answer) (*a2a.Message, error) {
 	v := verdict{
-		Outcome: answer.Outcome(), Stamp: answer.Stamp(), Author: answer.Author(),
+		Outcome: answer.Outcome(), Stamp: answer.Stamp(), Author: answer.Author(), Checked: answer.Checked(),
 		Assumptions: answer.Assumptions(), Choices: answer.Choices(), Receipts: []receipt{},
 	}
 	for _, f := range answer.Findings() {
@@ -35,7 +35,6 @@ func messageOf(answer readback.Answer) (*a2a.Message, error) {
 			v.Receipts = append(v.Receipts, receipt{f.Text, f.Receipt})
 		}
 	}
-	v.Checked = len(v.Receipts) > 0
 	encoded, err := json.Marshal(v)
 	text, data := a2a.NewTextPart(answer.Plain()), a2a.NewDataPart(json.RawMessage(encoded))
 	text.MediaType, data.MediaType = textType, dataType
