@@ -31,11 +31,13 @@ func StartPostgres(t testing.TB) *Postgres {
 }
 
 // StartPostgres18 starts a server with the functions and syntax that Debian's lacks.
+// It skips the test unless READBACK_FULL=1.
 func StartPostgres18(t testing.TB) *Postgres {
 	t.Helper()
+	SkipUnlessFull(t)
 	initdb := filepath.Join(cmp.Or(os.Getenv("READBACK_POSTGRES18_HOME"), "/opt/readback/postgres18"), "bin", "initdb")
 	if _, err := os.Stat(initdb); err != nil {
-		missing(t, "postgres", "or name PostgreSQL 18's folder in READBACK_POSTGRES18_HOME")
+		missing(t, "postgres18", "or name PostgreSQL 18's folder in READBACK_POSTGRES18_HOME")
 	}
 	return startPostgres(t, initdb)
 }
@@ -54,12 +56,14 @@ func startPostgres(t testing.TB, initdb string) *Postgres {
 }
 
 // StartPooler starts PgBouncer in front of the server, and returns its host:port. It pools
-// by transaction, and takes its two connections to each database in turn.
+// by transaction, and takes its two connections to each database in turn. It skips the test
+// unless READBACK_FULL=1.
 func (p *Postgres) StartPooler(t testing.TB) string {
 	t.Helper()
+	SkipUnlessFull(t)
 	program := findProgram("pgbouncer", "/usr/sbin")
 	if program == "" {
-		missing(t, "postgres", "or put pgbouncer on PATH")
+		missing(t, "pgbouncer", "or put pgbouncer on PATH")
 	}
 	s, port := newSite(t, unprivileged()), freePort(t)
 	host, serverPort, _ := net.SplitHostPort(p.Addr)

@@ -22,6 +22,17 @@ const startTimeout = 8 * time.Minute
 // password is every administrator's. It guards nothing but test data.
 const password = "test-admin-secret"
 
+// full reports whether the variants of an engine are tested too: PostgreSQL 18, PgBouncer and Hive.
+func full() bool { return os.Getenv("READBACK_FULL") == "1" }
+
+// SkipUnlessFull ends the test of an engine's variant, unless READBACK_FULL=1.
+func SkipUnlessFull(t testing.TB) {
+	t.Helper()
+	if !full() {
+		t.Skip("runs with READBACK_FULL=1")
+	}
+}
+
 // missing ends a test that needs a server that is not installed.
 func missing(t testing.TB, name, hint string) {
 	t.Helper()

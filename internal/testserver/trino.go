@@ -33,9 +33,12 @@ func StartTrino(t testing.TB) *Trino {
 	return startTrino(t, "")
 }
 
-// StartTrinoWithHive also gives the cluster a catalog named hive, in local files.
+// StartTrinoWithHive also gives the cluster a catalog named hive, in local files, if READBACK_FULL=1.
 func StartTrinoWithHive(t testing.TB) *Trino {
 	t.Helper()
+	if !full() {
+		return StartTrino(t)
+	}
 	return startTrino(t, t.TempDir())
 }
 

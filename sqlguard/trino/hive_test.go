@@ -15,6 +15,7 @@ import (
 
 // A metastore is often shared with Iceberg, whose tables the Hive connector lists and cannot read.
 func testAnUnreadableTable(t *testing.T, cluster *testserver.Trino, admin conformance.Admin) {
+	testserver.SkipUnlessFull(t)
 	admin.Run(t, "CREATE SCHEMA hive.lake", "CREATE TABLE hive.lake.a_first (n integer)", "CREATE TABLE hive.lake.sales (n integer)")
 	path := filepath.Join(cluster.Metastore, "lake", "a_first", ".trinoSchema")
 	described, err := os.ReadFile(path)

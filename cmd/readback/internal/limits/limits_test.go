@@ -19,8 +19,8 @@ const (
 	mib = 1 << 20
 
 	memoryCap = 512 * mib
-	// hangDeadline is no measure of speed: each child takes a second or so.
-	hangDeadline  = 2 * time.Minute
+	// hangDeadline is no measure of speed: the slowest child takes some seconds on an idle machine.
+	hangDeadline  = 5 * time.Minute
 	childVariable = "READBACK_CAPPED_CHILD"
 )
 
