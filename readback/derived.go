@@ -55,7 +55,9 @@ func (t *Turn) exposes(ctx context.Context, use exposure.Use) bool {
 	}
 	name := units.Normalize(use.Source.Column)
 	suspect := identifierName.MatchString(name) || contactName.MatchString(name)
-	if !use.AsText && !suspect && !numberedName.MatchString(name) {
+	// Text is redacted under any name, but not once SQL has made a number of it.
+	fromText := use.AsText || use.AsNumber && t.isText(use.Source)
+	if !fromText && !suspect && !numberedName.MatchString(name) {
 		return false
 	}
 	if t.policy.Mode == Observe { // it makes no extra query
@@ -78,6 +80,11 @@ func (t *Turn) exposes(ctx context.Context, use exposure.Use) bool {
 	}
 	t.identifiers[sampled{t.current.Name(), use.Source}] = held
 	return held
+}
+
+func (t *Turn) isText(source sqlguard.Source) bool {
+	info, _ := t.catalog().Column(tableOf(source), source.Column) // a slow rule is reported with the column's unit
+	return textType.MatchString(info.Type)
 }
 
 // sampled is a column of one warehouse.

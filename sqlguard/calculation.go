@@ -35,6 +35,9 @@ type Calculation struct {
 	Value  units.Cell // of a constant, with bound parameters resolved
 
 	Aggregate, Window, Distinct bool
+	// Recast says that the value was then rounded, cast to a number or put through
+	// arithmetic such as 1.0 * x, any of which may change its digits.
+	Recast bool
 	// Filters are conditions that all the rows behind an aggregate or a column
 	// meet, beyond those of the whole result: of its CASE, FILTER, subquery or CTE.
 	// One with no Op stands for a condition that is no comparison with constants,
@@ -87,9 +90,9 @@ func (u *unfolder) unfold(t *term, outer, told []condition) Calculation {
 	}
 	outer = joined(outer, t.rows)
 	if b, ok := t.onlyBranch(); ok && b.value.op != opConstant {
-		return u.unfold(b.value, joined(outer, onRows(b.when)), told)
+		return u.unfold(b.value.recastIf(t.recast), joined(outer, onRows(b.when)), told)
 	}
-	c := Calculation{Op: t.op, Source: u.source(t.source), Value: t.value, Aggregate: t.aggregate, Window: t.window, Distinct: t.distinct}
+	c := Calculation{Op: t.op, Source: u.source(t.source), Value: t.value, Aggregate: t.aggregate, Window: t.window, Distinct: t.distinct, Recast: t.recast}
 	switch {
 	case t.aggregate || t.window:
 		c.Filters, outer, told = u.filtersOf(outer, nil), nil, outer

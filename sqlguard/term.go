@@ -15,6 +15,7 @@ type term struct {
 	args   []*term
 
 	aggregate, window, distinct bool
+	recast                      bool
 
 	rows       []condition // met by all the rows behind it
 	branches   []caseBranch
@@ -69,6 +70,16 @@ func (t *term) within(conditions []condition) *term {
 	return &narrowed
 }
 
+// recastIf returns t as it is after rounding or a change of numeric type.
+func (t *term) recastIf(recast bool) *term {
+	if !recast || t.recast || t.op == opConstant {
+		return t
+	}
+	changed := *t
+	changed.recast = true
+	return &changed
+}
+
 func (t *term) number() (units.Value, bool) { return t.value.Value() }
 
 func (t *term) equals(n units.Value) bool {
@@ -115,9 +126,9 @@ func arithmetic(op string, a, b *term) *term {
 	scaling := op == "*" || op == "/"
 	switch {
 	case scaling && b.is(1), !scaling && b.is(0):
-		return a
+		return a.recastIf(true)
 	case op == "*" && a.is(1), op == "+" && a.is(0):
-		return b
+		return b.recastIf(true)
 	}
 	return operation(op, a, b)
 }
@@ -145,7 +156,7 @@ func unwrapped(x *term, skip func(*term) bool) *term {
 		if !ok {
 			return x
 		}
-		x = b.value.within(x.rows).within(b.when)
+		x = b.value.within(x.rows).within(b.when).recastIf(x.recast)
 	}
 }
 

@@ -120,7 +120,7 @@ func (w writtenValue) term(m *termMaker, v *flow.Value) *term {
 func (m *termMaker) castTerm(x *term, typeName string) *term {
 	switch typ := typeNamed(typeName); {
 	case flow.Integer <= typ && typ <= flow.Float:
-		return x
+		return x.recastIf(true)
 	case typ == flow.Text:
 		return operation("text", x)
 	case m.dialect != syntax.SQLite && slices.Contains(timeTypes, typeName): // SQLite has none, and takes any word for a type
@@ -165,7 +165,9 @@ func (m *termMaker) callTerm(e *syntax.Expr, f *frame) *term {
 	case class.OverRows() && !scalarExtreme:
 		return m.aggregateTerm(e, f, name, class, args)
 	case len(args) == 0:
-	case name == "round", class == builtin.NullIf, class == builtin.Number:
+	case name == "round", class == builtin.Number:
+		return args[0].recastIf(true)
+	case class == builtin.NullIf:
 		return args[0]
 	case class == builtin.Coalesce && !slices.ContainsFunc(args[1:], func(t *term) bool { return !t.isNothing() }):
 		return args[0]

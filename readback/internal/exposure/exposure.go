@@ -12,8 +12,8 @@ import (
 // A Use is a column whose values are cut up, encoded or computed with.
 type Use struct {
 	Source sqlguard.Source
-	// AsText is false if they are only taken as numbers or times.
-	AsText bool
+	// AsText and AsNumber say how they are taken. With neither, they are taken as times.
+	AsText, AsNumber bool
 }
 
 func set(names string) map[string]bool {
@@ -35,8 +35,8 @@ var (
 	summarizing = set(`count approx_count_distinct approx_distinct length len strlen char_length character_length octet_length
 		instr strpos position locate typeof = <> < <= > >= like matches in between and or not exists starts_with ends_with contains`)
 	numeric = set(`sum avg stddev stddev_pop stddev_samp variance var_pop var_samp
-		+ - * / % abs mod floor ceil ceiling trunc power pow sqrt ln log median percentile_cont percentile_disc interval
-		date time datetime timestamp julianday unixepoch date_trunc date_part extract datediff date_diff timestampdiff age
+		+ - * / % abs mod floor ceil ceiling trunc power pow sqrt ln log median percentile_cont percentile_disc`)
+	temporal = set(`interval date time datetime timestamp julianday unixepoch date_trunc date_part extract datediff date_diff timestampdiff age
 		year quarter month week day hour`)
 	// formatting ones print a time by a pattern.
 	formatting = set(`strftime to_char date_format format_datetime`)
@@ -55,9 +55,18 @@ type form uint8
 
 const (
 	whole form = iota
+	asTime
 	asNumber
 	asText
 )
+
+// of is the form of an operand that is taken as inner, in a value that has the form f.
+func (f form) of(inner form) form {
+	if f == asText {
+		return asText
+	}
+	return inner
+}
 
 type walker struct {
 	output  sqlguard.Output
@@ -66,12 +75,15 @@ type walker struct {
 }
 
 func (w *walker) walk(c sqlguard.Calculation, f form) {
+	if c.Recast {
+		f = f.of(asNumber)
+	}
 	switch {
 	case c.Op == "constant", summarizing[c.Op], c.Op == "is null":
 		return
 	case c.Op == "column" && c.Source.Table != "" && c.Source.Column != "":
 		if f != whole {
-			w.uses = append(w.uses, Use{c.Source, f == asText})
+			w.uses = append(w.uses, Use{c.Source, f == asText, f == asNumber})
 		}
 		return
 	case c.Op == "" || c.Op == "column":
@@ -81,8 +93,10 @@ func (w *walker) walk(c sqlguard.Calculation, f form) {
 	case isDomain(c):
 		w.walk(c.Args[0], f)
 		return
-	case numeric[c.Op], formatting[c.Op] && hasPattern(c):
-		f = max(f, asNumber)
+	case numeric[c.Op]:
+		f = f.of(asNumber)
+	case temporal[c.Op], formatting[c.Op] && hasPattern(c):
+		f = f.of(asTime)
 	default:
 		f = asText
 	}
@@ -95,7 +109,7 @@ func (w *walker) walk(c sqlguard.Calculation, f form) {
 func (w *walker) unknown(f form) {
 	for _, source := range w.output.Sources {
 		if source.Column != "" || w.hasText {
-			w.uses = append(w.uses, Use{source, w.hasText || f == asText})
+			w.uses = append(w.uses, Use{source, w.hasText || f == asText, f == asNumber})
 		}
 	}
 }
