@@ -43,6 +43,7 @@ type liveDraft struct {
 type passage struct {
 	text    []byte
 	scanner settle.Scanner
+	cutter  citation.Cutter
 	// places are where text may be cut, past what was released.
 	places            []int
 	released, checked int
@@ -95,7 +96,7 @@ func (d *liveDraft) passThrough() {
 		end += size
 	}
 	end = d.released + citation.Settled(string(d.text[d.released:end]))
-	text, _ := citation.Cut(string(d.text[d.released:end]))
+	text, _ := d.cutter.Cut(string(d.text[d.released:end]))
 	d.out.sendText(text, nil)
 	d.released = end
 }

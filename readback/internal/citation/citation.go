@@ -2,6 +2,7 @@
 package citation
 
 import (
+	"regexp"
 	"sort"
 	"strings"
 )
@@ -23,24 +24,44 @@ type Citation struct {
 // List holds a draft's citations, in order.
 type List []Citation
 
-// Cut returns a draft without its citations and the space before each.
-func Cut(draft string) (string, List) {
+// Cut returns a draft without its citations and the space before each. In code, where
+// braces have other uses, only {?} and a formula that names a result are citations.
+func Cut(draft string) (string, List) { return new(Cutter).Cut(draft) }
+
+// A Cutter cuts a draft piece by piece. Each piece but the last must be [Settled].
+type Cutter struct {
+	// code is the run of backticks or tildes that opened the code that the text is in.
+	code string
+}
+
+// Cut is [Cut] for the next piece.
+func (k *Cutter) Cut(draft string) (string, List) {
 	var text strings.Builder
 	var list List
 	copied := 0
 	for at := 0; ; {
-		brace := strings.IndexByte(draft[at:], '{')
-		if brace < 0 {
+		next := strings.IndexAny(draft[at:], "{`~\n")
+		if next < 0 {
 			break
 		}
-		at += brace
+		if at += next; draft[at] != '{' {
+			at += k.passMarks(draft[at:])
+			continue
+		}
 		c, length := read(draft[at:])
-		if length == 0 {
+		if length == 0 || k.code != "" && !citesInCode.MatchString(draft[at:at+length]) {
 			at++
 			continue
 		}
-		text.WriteString(strings.TrimRight(draft[copied:at], " \\"))
+		before := draft[copied:at]
 		at += length
+		// A citation may come in a code span of its own, or in double braces.
+		if k.code == "`" && strings.HasSuffix(before, "`") && strings.HasPrefix(draft[at:], "`") {
+			before, at, k.code = before[:len(before)-1], at+1, ""
+		} else if strings.HasSuffix(before, "{") && strings.HasPrefix(draft[at:], "}") {
+			before, at = before[:len(before)-1], at+1
+		}
+		text.WriteString(strings.TrimRight(before, padding))
 		c.At, c.end, copied = text.Len(), at, at
 		list = append(list, c)
 	}
@@ -50,19 +71,46 @@ func Cut(draft string) (string, List) {
 	return text.String() + draft[copied:], list
 }
 
+// padding is cut with the citation that follows it.
+const padding = " \u00a0\u202f\\"
+
+var (
+	// opens also takes a cell whose "=" was forgotten: {r1[0].won}.
+	opens       = regexp.MustCompile(`^\{ *([=?]|r\d+[\[.])`)
+	mayOpen     = regexp.MustCompile(opens.String() + `|^\{ *r\d*$`)
+	citesInCode = regexp.MustCompile(`^\{ *(\? *\}|=(.*\W)?r\d+(\\?\[|[.)]))`)
+)
+
+// passMarks notes whether the run of one mark that s starts with opens or closes code, and returns its length.
+func (k *Cutter) passMarks(s string) int {
+	const fence = 3
+	run := s[:len(s)-len(strings.TrimLeft(s, s[:1]))]
+	switch {
+	case run[0] == '\n':
+		if len(k.code) < fence {
+			k.code = ""
+		}
+	case k.code == "" && (run[0] == '`' || len(run) >= fence):
+		k.code = run
+	case run == k.code, len(k.code) >= fence && strings.HasPrefix(run, k.code):
+		k.code = ""
+	}
+	return len(run)
+}
+
 // read returns the citation that s starts with and its length, or a length of 0.
 func read(s string) (Citation, int) {
-	body := strings.TrimLeft(s[1:], " ")
-	if body == "" || body[0] != '=' && body[0] != '?' {
+	if !opens.MatchString(s) {
 		return Citation{}, 0
 	}
+	body := strings.TrimLeft(s[1:], " ")
 	end := strings.IndexAny(body, "}\n")
 	if end < 0 {
 		end = len(body)
 	}
 	c := Citation{Proposal: body[0] == '?', Unclosed: !strings.HasPrefix(body[end:], "}")}
 	if !c.Proposal {
-		c.Formula = strings.TrimSpace(unescape.Replace(body[1:end]))
+		c.Formula = strings.TrimSpace(unescape.Replace(strings.TrimPrefix(body[:end], "=")))
 	}
 	if !c.Unclosed {
 		end++
@@ -75,16 +123,24 @@ var unescape = strings.NewReplacer(`\*`, "*", `\_`, "_", `\[`, "[", `\]`, "]", `
 
 // Settled returns how much of a growing draft is sure to be cut the same way, whatever follows.
 func Settled(draft string) int {
-	open := strings.LastIndexAny(draft, "}\n") + 1
-	for at := open; at < len(draft); at++ {
-		if draft[at] != '{' {
-			continue
+	for {
+		draft = strings.TrimRight(draft, padding+"`~{}")
+		at := lastOpen(draft)
+		if at < 0 {
+			return len(draft)
 		}
-		if _, length := read(draft[at:]); length > 0 || strings.TrimLeft(draft[at+1:], " ") == "" {
-			draft = draft[:at]
+		draft = draft[:at]
+	}
+}
+
+// lastOpen returns where a citation starts that the draft ends in, or -1.
+func lastOpen(draft string) int {
+	for at := strings.LastIndexAny(draft, "}\n") + 1; at < len(draft); at++ {
+		if draft[at] == '{' && mayOpen.MatchString(draft[at:]) {
+			return at
 		}
 	}
-	return len(strings.TrimRight(draft, " \\"))
+	return -1
 }
 
 // InDraft maps a range of the text back to the draft. It takes in no citation at either end.
