@@ -24,7 +24,7 @@ func (u Update) Lean() Update {
 func lean(findings []Finding) []Finding {
 	for i, f := range findings {
 		if r := f.Receipt; r != nil {
-			findings[i].Receipt = &Receipt{From: r.From, Stated: r.Stated, Value: r.Value, Unit: r.Unit, Sources: []Source{}}
+			findings[i].Receipt = &Receipt{From: r.From, Stated: r.Stated, Found: r.Found, Value: r.Value, Unit: r.Unit, Sources: []Source{}}
 		}
 	}
 	return findings
