@@ -26,7 +26,7 @@ func TestInABrowser(t *testing.T) {
 		{"rep", aRepSeesTheirOwnRows}, {"reload", aReloadKeepsViewerAndTheme}, {"paging", historyGoesOn},
 		{"editing", aJudgementGoesWithItsDraft}, {"switching", aTypedDraftOutlastsTheViewer}, {"quotation", aChangedQuotationIsNotVerified},
 		{"chart", theChartRoundsAsTheText}, {"sql", theSQLIsLaidOutInView}, {"fallback", aModelThatFailsIsMentioned},
-		{"findings", everyKindOfFindingShows}, {"unsound", anUnsoundQueryIsNamed},
+		{"written", aChartThatTheModelWroteIsDrawn}, {"findings", everyKindOfFindingShows}, {"unsound", anUnsoundQueryIsNamed},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(browser, t) })
 	}

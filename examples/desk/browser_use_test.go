@@ -223,3 +223,17 @@ func anUnsoundQueryIsNamed(browser context.Context, t *testing.T) {
 	p.sees(".faults strong", "Its query computed it wrongly")
 	p.sees(".faults p", "join")
 }
+
+func aChartThatTheModelWroteIsDrawn(browser context.Context, t *testing.T) {
+	path, _ := newWarehouse(t, `CREATE TABLE deals (region TEXT, won_usd INTEGER); INSERT INTO deals VALUES ('West', 1950), ('East', 760)`)
+	const draft = "West won $1,950.\n\n```vega-lite\n" +
+		`{"mark": "bar", "title": "Won by region", "data": {"name": "r1"}, "encoding": {"x": {"field": "region"}, "y": {"field": "won_usd"}}}` +
+		"\n```\n\n```chartjs\n" + `{"type": "bar", "data": {"labels": ["East"], "datasets": [{"label": "Won", "data": [760]}]}}` + "\n```"
+	p := openPage(browser, t, startDesk(t, path, scripted("SELECT region, won_usd FROM deals", draft)))
+	p.ask("Who won what?")
+	p.until(`$$(".chart li").map((e) => e.textContent).join() === "West1950,East760,East760"`)
+	p.photograph("written")
+	p.click(".prose summary")
+	p.click(".prose details .chip.good")
+	p.sees("#receipt pre", "SELECT")
+}

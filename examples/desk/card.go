@@ -34,6 +34,8 @@ type card struct {
 	// Rows has the rows of each cited result, by its id.
 	Rows  map[string]table `json:"rows"`
 	Chart *chart           `json:"chart,omitempty"`
+	// Drawn has the charts that the answer itself wrote, by the position of their code block.
+	Drawn map[int][]*chart `json:"drawn,omitempty"`
 }
 
 // A table has its cells as text, since a figure must not pass through a JavaScript number.
@@ -71,7 +73,9 @@ func (c *card) showing(html string, findings []readback.Finding, results []readb
 			c.Rows[r.ID] = tableOf(r)
 		}
 	}
-	c.Chart = chartOf(results, findings)
+	if c.Drawn = writtenCharts(html, findings); len(c.Drawn) == 0 {
+		c.Chart = chartOf(results, findings)
+	}
 	return c
 }
 

@@ -23,6 +23,11 @@ function copy(node, card) {
   const tag = node.localName;
   if (tag === "mark") return chip(node.textContent, card.findings[node.dataset.finding], card);
   if (/^h[1-6]$/.test(tag)) return el("h3", {}, copyChildren(node, card));
+  const drawn = tag === "pre" && card.drawn?.[[...node.ownerDocument.querySelectorAll("pre")].indexOf(node)];
+  if (drawn) {
+    return el("div", {}, drawn.map((one) => chart(one)),
+      el("details", {}, el("summary", {}, "Chart data and receipts"), el("pre", {}, copyChildren(node, card))));
+  }
   if (blocks.has(tag)) return el(tag, { value: node.getAttribute("value") ?? false }, copyChildren(node, card));
   return node.textContent;
 }
