@@ -73,6 +73,24 @@ func FuzzJSONDraft(f *testing.F) {
 	})
 }
 
+func TestAPointerShowsNoKeyThatFailed(t *testing.T) {
+	turn := structuredTurn(t, readback.Request{Format: readback.JSON, Policy: &readback.Policy{Mode: readback.Withhold}})
+	answer := must(turn.Answer(t.Context(), says(`{"rows": {"up $9M": {"segment": "SMB", "won": 275000}}}`)))
+	if written := string(must(json.Marshal(answer))); strings.Contains(written, "9M") || !strings.Contains(written, `"pointer":"/rows"`) {
+		t.Error(written)
+	}
+}
+
+func TestAFigureIsNotTakenForAnIdentifierByItsKey(t *testing.T) {
+	const draft = `{"account_balance": 12345678, "phone_sales": 5551234567, "card_spend": 411111111, "rate": 0.4111111111111111, "accounts": 123456789}`
+	gate, _ := newGate(t, readback.Config{})
+	turn := must(gate.Begin(t.Context(), readback.Request{Format: readback.JSON}))
+	must(turn.Record(readback.Evidence{Data: []byte(draft)}))
+	if report := check(t, turn, draft); report.Text() != draft {
+		t.Errorf("got %s\n%s", report.Withheld(), report.Feedback())
+	}
+}
+
 func TestJSONFindingsHavePointers(t *testing.T) {
 	turn := structuredTurn(t, readback.Request{Format: readback.JSON, Skip: []string{"/confidence", "/rows/*/id"}})
 	report := check(t, turn, `{"confidence": 0.9, "rows": [{"id": 71, "segment": "SMB", "won/usd": 9}], "note": "SMB won $275K."}`)

@@ -11,9 +11,11 @@ var (
 	presentationWords = setOf(`align alpha anchor angle animation arc aspect autosize axis background band bar baseline begin blur
 		body border bottom box category circumference clip color colors columns continuous corner cutout dash delay device direction
 		discrete domain duration dx dy easing end family field fill font footer format gradient grid height hit hover id index inner
-		interpolate label labels layout left legend length limit line major margin max min minor nice offset opacity order orient outer
+		interpolate label labels layout left legend length limit line major max min minor nice offset opacity order orient outer
 		pad padding percentage pixel point position precision radius range ratio right rotation round scale scheme shape size sort spacing
 		stack start step stepped stroke style subtitle suggested symbol tension text thickness tick ticks title top type weight width x x2 y y2 z zero zindex`)
+	// measureWords are presentation only beside another word, as in "aspectRatio".
+	measureWords = setOf("percentage ratio")
 	// shownWords end the keys whose values a chart prints.
 	shownWords = setOf("title subtitle text label labels footer body")
 	// setting is a colour, a length, a number or time format, or a name such as "category10".
@@ -28,8 +30,9 @@ var (
 		callback callbacks formatter parsing`)
 	computingMarks = setOf("boxplot errorbar errorband image")
 	// identities are the aggregates that leave a single row as it is.
-	identities = setOf("sum mean average median min max")
-	vegaViews  = []string{"mark", "layer", "concat", "hconcat", "vconcat", "spec"}
+	identities  = setOf("sum mean average median min max")
+	vegaSources = []string{"values", "name", "url", "sequence"}
+	vegaViews   = []string{"mark", "layer", "concat", "hconcat", "vconcat", "spec"}
 )
 
 const (
@@ -44,8 +47,9 @@ func isVegaLite(n *node) bool {
 	if s := n.get("$schema"); s != nil && strings.Contains(s.text, "/vega") {
 		return true
 	}
-	hasView := slices.ContainsFunc(vegaViews, func(key string) bool { return n.get(key) != nil })
-	return hasView && (n.get("data").is(object) || n.get("encoding").is(object))
+	hasView := slices.ContainsFunc(vegaViews, func(key string) bool { return n.get(key) != nil && n.get(key).kind >= text })
+	hasData := slices.ContainsFunc(vegaSources, func(key string) bool { return n.get("data", key) != nil })
+	return hasView && (hasData || n.get("encoding").is(object) || n.get("layer").is(array))
 }
 
 func isChartJS(n *node) bool { return n.get("type").is(text) && n.get("data", "datasets").is(array) }
@@ -56,11 +60,28 @@ func markCharts(root *node) {
 		if !isChart(chart) {
 			return true
 		}
+		if countViews(chart) > maxViews {
+			chart.refusal = "a chart may not have so many marks and fields"
+			return false
+		}
 		for _, child := range chart.children {
 			child.walk(func(n *node) bool { return markSetting(chart, n) })
 		}
 		return false
 	})
+}
+
+// maxViews bounds how often a chart's rows are gone through.
+const maxViews = 64
+
+func countViews(chart *node) (count int) {
+	chart.walk(func(n *node) bool {
+		if name := n.name(); name == "mark" || name == "field" || name == "aggregate" {
+			count++
+		}
+		return !isData(chart, n)
+	})
+	return count
 }
 
 // markSetting judges a node of a chart by its key, and reports whether to go on within it.
@@ -83,7 +104,7 @@ func markSetting(chart, n *node) bool {
 // isData reports whether n holds rows, whose keys mean nothing to the chart's library.
 func isData(chart, n *node) bool {
 	if isVegaLite(chart) {
-		return n.name() == "values" && n.parent.name() == "data"
+		return n != chart && n.name() == "values" && n.parent.name() == "data"
 	}
 	return n == chart.get("data", "labels") || n.name() == "data" && n.parent.parent == chart.get("data", "datasets")
 }
@@ -101,6 +122,8 @@ func refusalOf(chart, n *node) string {
 		return computes
 	case (name == "mark" || name == "type") && computingMarks[n.text]:
 		return computes
+	case name == "labels" && n.kind == array && !isData(chart, n):
+		return "a chart's labels belong in its data"
 	case name == "aggregate" && !(identities[n.text] && hasRowPerMark(n)):
 		return computes
 	case n.parent.name() == "data" && name == "format", isData(chart, n) && n.kind == text:
@@ -130,7 +153,7 @@ func isPresentation(n *node) bool {
 	case name == "values" && within == "axis", name == "tickCount", name == "count" && within == "ticks":
 		return n.kind == number
 	}
-	if len(words) == 0 || !presentationWords.covers(name) || shownWords[words[len(words)-1]] {
+	if len(words) == 0 || measureWords[name] || !presentationWords.covers(name) || shownWords[words[len(words)-1]] {
 		return false
 	}
 	return n.kind != text || setting.MatchString(n.text)
@@ -190,7 +213,7 @@ func titleOf(titles ...*node) *node {
 		if title.is(object) {
 			title = title.get("text")
 		}
-		if title.is(text) && title.text != "" {
+		if title.is(text) && title.text != "" && len(title.text) <= maxLabelBytes {
 			return title
 		}
 	}

@@ -17,8 +17,8 @@ import (
 func (r *Reader) fills(root *node) map[*node]Edit {
 	edits, size := map[*node]Edit{}, 0
 	root.walk(func(chart *node) bool {
-		if !isChart(chart) {
-			return true
+		if !isChart(chart) || chart.refusal != "" {
+			return chart.refusal == ""
 		}
 		chart.walk(func(n *node) bool {
 			f := filler{Reader: r}

@@ -60,7 +60,13 @@ func (t *Transcript) Findings(judged []judge.Finding) []judge.Finding {
 		}
 		all = append(all, f)
 	}
-	return merged(all)
+	all = merged(all)
+	for _, f := range all {
+		if n := t.leafAt(f.Start); n != nil && n.isKey() && !f.Status.Passes() {
+			n.failed = true
+		}
+	}
+	return all
 }
 
 // inOwnColumn fails a number that stands under the very name of one column and is a cell of another.

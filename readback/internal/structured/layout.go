@@ -85,7 +85,7 @@ type scope struct {
 }
 
 func (s scope) under(labels ...*node) scope {
-	s.headings = slices.Concat(s.headings, labels)
+	s.headings = nearest(slices.Concat(s.headings, labels))
 	return s
 }
 
@@ -119,7 +119,7 @@ func (s scope) into(n *node) scope {
 
 func (l *layout) value(n *node, s scope) {
 	switch {
-	case n.exempt != "":
+	case n.exempt != "" || n.refusal != "":
 	case n.isScalar():
 		l.record([]field{{value: n}}, s)
 	case isVegaLite(n):
@@ -235,7 +235,11 @@ func (l *layout) lists(columns []*node, s scope) {
 }
 
 func (l *layout) isSentence(f field) bool {
-	long := len(strings.Fields(f.value.text)) >= sentenceWords && (f.key == nil || !nameKeys.covers(f.name()))
+	if len(f.value.text) > maxLabelBytes {
+		return f.value.kind == text
+	}
+	isName := f.onAxis || f.key != nil && nameKeys.covers(f.name())
+	long := !isName && len(strings.Fields(f.value.text)) >= sentenceWords
 	return f.value.kind == text && (long || strings.ContainsAny(f.value.text, "\r\n")) && !l.isCell(f.value.text)
 }
 
@@ -279,8 +283,11 @@ func (l *layout) record(fields []field, s scope) {
 		}
 	}
 	for _, f := range sentences {
+		if f.value.written {
+			continue
+		}
+		f.value.written = true
 		if d := readMermaid(f.value); d != nil {
-			f.value.written = true
 			l.mermaid(d, s.outer())
 		} else {
 			l.sections = append(l.sections, &section{headings: s.headings, paragraph: f.value})
@@ -352,7 +359,7 @@ func (l *layout) addRow(labels, figures []field, s scope) {
 		r.fields, f.value.columns = append(r.fields, f), append(f.value.columns, f.name())
 	}
 	var shape strings.Builder
-	for _, heading := range nearest(s.headings) {
+	for _, heading := range s.headings {
 		fmt.Fprintf(&shape, "%d ", heading.start)
 	}
 	for _, f := range r.fields {

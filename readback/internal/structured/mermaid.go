@@ -2,6 +2,7 @@ package structured
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -48,7 +49,7 @@ func readMermaid(source *node) *diagram {
 			return nil
 		}
 	}
-	if len(d.series) == 0 {
+	if len(d.series) == 0 || slices.ContainsFunc(d.parts, func(n *node) bool { return len(n.text) > maxLabelBytes }) {
 		return nil
 	}
 	return d

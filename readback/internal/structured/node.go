@@ -12,7 +12,12 @@ import (
 	"unicode/utf8"
 )
 
-const maxDepth = 64
+// These bound the work, since a label is read again for each figure under it.
+const (
+	maxDepth      = 64
+	maxValues     = 100_000
+	maxLabelBytes = 512
+)
 
 type kind uint8
 
@@ -44,6 +49,8 @@ type node struct {
 	exempt, refusal string
 	// written is set once the transcript has it.
 	written bool
+	// failed is set for a key that may not be shown.
+	failed bool
 	// columns are the names that it stands under, if it is a figure.
 	columns []string
 	// twins are keys of other records, for which this one heads the column.
@@ -73,8 +80,8 @@ func parse(draft string, start, end int) (*node, error) {
 
 // A parser finds the places of the values in valid JSON, which encoding/json does not give.
 type parser struct {
-	draft string
-	at    int
+	draft      string
+	at, values int
 }
 
 func (p *parser) peek() byte {
@@ -111,11 +118,16 @@ func (p *parser) children(n *node, depth int) error {
 	}
 	seen := map[string]bool{}
 	for p.at++; p.peek() != ']' && p.peek() != '}'; {
+		if p.values++; p.values > maxValues {
+			return &SyntaxError{p.at, fmt.Sprint("it has more than ", maxValues, " values")}
+		}
 		var key *node
 		if n.kind == object {
 			key = &node{start: p.at, parent: n}
 			key.key = key
-			p.string(key)
+			if p.string(key); len(key.text) > maxLabelBytes {
+				return &SyntaxError{key.start, fmt.Sprint("a key is longer than ", maxLabelBytes, " bytes")}
+			}
 			// Programs differ on which of two such keys counts, and Go's decoder ignores case.
 			folded := strings.ToUpper(strings.ToLower(key.text))
 			if seen[folded] {
@@ -234,11 +246,14 @@ func (n *node) step() string {
 	return pointerEscapes.Replace(n.key.text)
 }
 
-func (n *node) pointer() string {
-	if n.parent == nil {
-		return ""
+// pointer stops short of a key that failed, which would show through it.
+func (n *node) pointer() (pointer string) {
+	for ; n.parent != nil; n = n.parent {
+		if pointer = "/" + n.step() + pointer; n.key != nil && n.key.failed {
+			pointer = ""
+		}
 	}
-	return n.parent.pointer() + "/" + n.step()
+	return pointer
 }
 
 // wordsOf splits a key such as "totalWon" or "total_won", in lower case.

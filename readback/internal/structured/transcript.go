@@ -115,7 +115,7 @@ func (w *writer) section(s *section) {
 	if w.full() {
 		return
 	}
-	w.headings(nearest(s.headings))
+	w.headings(s.headings)
 	w.headed = w.headed || w.JSON || s.paragraph != nil
 	if s.paragraph != nil {
 		w.paragraph(s.paragraph)
