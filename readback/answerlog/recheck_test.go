@@ -80,3 +80,18 @@ func TestRecheckKeepsTheViewersScope(t *testing.T) {
 		t.Errorf("as another viewer: %v", err)
 	}
 }
+
+func TestRecheckKeepsTheFormat(t *testing.T) {
+	log, shop := newFile(t).open(t), newShop(t)
+	gate := shop.gate(log, nil)
+	request := readback.Request{Viewer: ann, Format: readback.JSON, Skip: []string{"/confidence"}}
+	must(gate.Answer(t.Context(), request, says(byRegion, `{"closed": 1200, "region": "West", "confidence": 0.9}`)))
+	e := everything(t, log)[0]
+	if check := must(e.Recheck(t.Context(), gate, ann)); e.Format != readback.JSON || len(e.Skip) != 1 || check.Verdict != answerlog.Holds {
+		t.Errorf("%+v: %+v", e, check)
+	}
+	must(shop.Exec("UPDATE deals SET amount_usd = 1900 - amount_usd"))
+	if check := must(e.Recheck(t.Context(), gate, ann)); check.Verdict != answerlog.Fails {
+		t.Errorf("with the figures swapped: %+v", check)
+	}
+}

@@ -124,7 +124,7 @@ func refusalOf(chart, n *node) string {
 		return computes
 	case name == "labels" && n.kind == array && !isData(chart, n):
 		return "a chart's labels belong in its data"
-	case name == "aggregate" && !(identities[n.text] && hasRowPerMark(n)):
+	case name == "aggregate" && (!identities[n.text] || !hasRowPerMark(n)):
 		return computes
 	case n.parent.name() == "data" && name == "format", isData(chart, n) && n.kind == text:
 		return unfilled

@@ -17,6 +17,8 @@ const (
 	maxDepth      = 64
 	maxValues     = 100_000
 	maxLabelBytes = 512
+	// maxNameBytes is the longest key that is searched for words such as "total".
+	maxNameBytes = 64
 )
 
 type kind uint8
@@ -283,6 +285,9 @@ func setOf(words string) set {
 
 // find returns the first word of a key that is in the set, or "".
 func (s set) find(key string) string {
+	if len(key) > maxNameBytes {
+		return ""
+	}
 	for _, word := range wordsOf(key) {
 		if s[word] {
 			return word
@@ -293,5 +298,5 @@ func (s set) find(key string) string {
 
 // covers reports whether every word of a key is in the set.
 func (s set) covers(key string) bool {
-	return !slices.ContainsFunc(wordsOf(key), func(word string) bool { return !s[word] })
+	return len(key) <= maxNameBytes && !slices.ContainsFunc(wordsOf(key), func(word string) bool { return !s[word] })
 }

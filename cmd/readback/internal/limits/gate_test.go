@@ -19,6 +19,10 @@ var answers = []excess{
 	{"Answer", "checked", checking("5 ", 32*mib), "1 MiB"},
 	{"Answer", "read for numbers", func(*testing.T) any { return errorOf(claims.Numbers(repeat("5 ", 32*mib), claims.Locale{})) }, "1 MiB"},
 	{"Answer", "streamed", streamMoreThanTheCap, "refused"},
+	{"JSON in an answer", "nested", checkingJSON(repeat("[", kib) + repeat("]", kib)), "64 deep"},
+	{"JSON in an answer", "values", checkingJSON("[" + repeat("5,", mib/4) + "5]"), "100000 values"},
+	{"JSON in an answer", "a key", checkingJSON(`{"` + repeat("k", kib) + `": 5}`), "512 bytes"},
+	{"JSON in an answer", "layers", checkingJSON(`{"layer": [` + repeat(`{"mark": "bar"},`, kib) + "{}]}"), "so many marks"},
 	{"Numbers and claims in an answer", "short numbers", checking("5 ", mib/2), "20,000 numbers"},
 	{"Numbers and claims in an answer", "claims", claiming(mib, "r1[0].n"), "2,000 claims"},
 	{"A number in an answer", "digits", checking("7", mib), "[unclaimed"},
@@ -140,4 +144,12 @@ func measuring(region any) func(*testing.T) any {
 
 func recording(data func() string) func(*testing.T) any {
 	return func(t *testing.T) any { return errorOf(begin(t).Record(readback.Evidence{Data: []byte(data())})) }
+}
+
+func checkingJSON(draft string) func(*testing.T) any {
+	return func(t *testing.T) any {
+		gate := must(readback.New(readback.Config{NoWarehouse: true}))
+		turn := must(gate.Begin(t.Context(), readback.Request{Format: readback.JSON}))
+		return must(turn.Check(t.Context(), readback.Draft{Text: draft})).Feedback()
+	}
 }
