@@ -37,6 +37,7 @@ type layout struct {
 	*Reader
 	sections []*section
 	tables   map[string]*section
+	laid     map[string]bool
 	// parts are those of Mermaid charts.
 	parts []*node
 }
@@ -370,7 +371,12 @@ func (l *layout) addRow(labels, figures []field, s scope) {
 		table = &section{headings: s.headings}
 		l.tables[shape.String()], l.sections = table, append(l.sections, table)
 	}
-	table.rows = append(table.rows, r)
+	for _, f := range slices.Concat(labels, figures) {
+		fmt.Fprintf(&shape, " %d", f.value.start)
+	}
+	if !l.laid[shape.String()] { // each view of a chart goes through the same rows
+		l.laid[shape.String()], table.rows = true, append(table.rows, r)
+	}
 }
 
 // titledMeasure returns the "Won" of "Won by region", to head the column of a record whose labels only say which row

@@ -77,7 +77,7 @@ type writer struct {
 func (w *writer) full() bool { return w.out.Len() > claims.MaxTextBytes }
 
 func (w *writer) block(b block) {
-	l := layout{Reader: w.Reader, tables: map[string]*section{}}
+	l := layout{Reader: w.Reader, tables: map[string]*section{}, laid: map[string]bool{}}
 	if b.mermaid != nil {
 		l.mermaid(b.mermaid, scope{})
 	} else {
