@@ -189,12 +189,24 @@ func (n *Quantity) roundsTo(x units.Value) bool {
 	if n.Form == Ordinal {
 		return x.Equal(n.Value)
 	}
-	if !n.withinHalf(x, n.Step) {
+	if !n.withinHalf(x, n.Precision()) {
 		return false
 	}
 	oneDigit := n.Scaled && n.Value.Abs().Cmp(n.Step.Shift(1)) < 0
 	coarse := oneDigit || n.Form == Fraction || n.Form == Multiple && n.InWords
 	return !coarse || n.near(x)
+}
+
+// Precision is the step to which an unhedged number is taken to be rounded. It is that of the last digit,
+// but 73,400 is read as 73.4K is: three digits or more before two zeros may have been rounded.
+func (n *Quantity) Precision() units.Value {
+	if n.Form != Digits || n.Scaled || n.calledExact || !n.Step.Equal(one) {
+		return n.Step
+	}
+	if rough := n.roughStep(); rough.Cmp(one.Shift(2)) >= 0 && n.Value.Abs().Cmp(rough.Shift(2)) >= 0 {
+		return rough
+	}
+	return n.Step
 }
 
 func (n *Quantity) distance(x units.Value) units.Value { return x.Sub(n.Value).Abs() }

@@ -41,6 +41,8 @@ type Quantity struct {
 	scale int64      // the product of its scale words, or 0
 	hedge trait      // of the qualifier's word
 
+	calledExact bool
+
 	Form      Form
 	Qualifier Qualifier
 	Sign      Sign

@@ -57,6 +57,9 @@ func TestOnlyHalfAStepAgrees(t *testing.T) {
 	for range 5000 {
 		style, l, places := pick(r, styles), pick(r, testLocales), r.IntN(5)
 		written := units.Decimal(10+r.Int64N(1e9), -places)
+		if whole, _ := written.Int64(); places == 0 && whole%100 == 0 {
+			continue // a round number may have been rounded
+		}
 		text, u := style.before+l.digits(written, places)+style.after, mustUnit(style.unit)
 		n := Scan(text, l)[0]
 		half := units.Decimal(int64(5-10*r.IntN(2)), -places-1)

@@ -196,4 +196,16 @@ func (s *scanner) settle(n, before *Number) {
 	}
 	n.Per = n.cue&perCue != 0 && !n.hasUnit() && isRateBase(n.Value)
 	n.Article = n.Article && n.isBare() && n.Qualifier == Exact
+	n.calledExact = !n.Precision().Equal(n.Step) && isCalledExact(s.text[max(n.Start-exactReach, 0):min(n.End+exactReach, len(s.text))])
+}
+
+// exactReach is how many bytes away "exactly" still speaks of a number.
+const exactReach = 16
+
+// exactStems start the words for "exactly" in the languages that are read.
+var exactStems = []string{"exact", "exakt", "precis", "précis", "genau", "esatt", "exat", "dokładn"}
+
+func isCalledExact(around string) bool {
+	around = strings.ToLower(around)
+	return slices.ContainsFunc(exactStems, func(stem string) bool { return strings.Contains(around, stem) })
 }
