@@ -107,7 +107,12 @@ func endsAt(span, p period.Period) bool {
 
 // coincides reports whether a filter's days and a period hold the same data. With byRows the filter may hold more.
 func (t *Table) coincides(span, asked period.Period, conditions []condition, byRows bool) bool {
-	if span.Same(asked) || byRows && (span.Contains(asked) || !span.HasYear() && asked.WholeYears()) {
+	// July of every year is July 2026 only if the data has no other.
+	anyYear := !span.HasYear() && asked.HasYear() && len(spansOf(conditions)) == 1 && len(t.dates) == 0
+	if byRows && (span.Contains(asked) || !span.HasYear() && asked.WholeYears()) {
+		return true
+	}
+	if span.Same(asked) && (!anyYear || t.extents(conditions) == nil) {
 		return true
 	}
 	extents := t.extents(conditions)
@@ -149,4 +154,10 @@ func (t *Table) extents(conditions []condition) (extents []period.Period) {
 		}
 	}
 	return extents
+}
+
+// Excludes reports whether t's only time filter leaves out all of a time, and t has no times of its own.
+func (t *Table) Excludes(n *Name) bool {
+	spans := spansOf(t.conditions)
+	return len(spans) == 1 && len(t.dates) == 0 && !n.AsOf && !slices.ContainsFunc(n.Periods, spans[0].Overlaps)
 }

@@ -87,7 +87,7 @@ func count(b bool) int {
 
 func (s *Search) appendValues(list []Candidate, c *evidence.Column, chosen selection) []Candidate {
 	st := s.Statement
-	if chosen.elsewhere && c.Kind == evidence.Measure {
+	if (chosen.elsewhere || chosen.follows && c != s.Shown[0].Terms[0].Column) && c.Kind == evidence.Measure {
 		return list // another row's cell is never a guess
 	}
 	if st.Figure.IsRelative() && !Suits(st.Figure, c) && (c.Table.SQL != "" && c.Statistic != "" || c.Unit.Known() || st.Figure.InWords) {

@@ -67,6 +67,9 @@ func (s *Search) measured(shown *Fact) (columns []*evidence.Column) {
 			}
 		}
 	}
+	if money := slices.DeleteFunc(slices.Clone(columns), func(c *evidence.Column) bool { return !c.IsMoney() }); len(money) > 0 && st.Subject.Has("earn", statement.FirmWeight) {
+		columns = money
+	}
 	if shown == nil {
 		if best == 0 && st.Relation == statement.None {
 			return nil
@@ -168,6 +171,9 @@ func (s *Search) comparison(c *evidence.Column, direction int) (tests []Test) {
 			tests = append(tests, Test{Expr: binary('-')(a.Expr, b.Expr), Holds: gap.Value.Sign() == direction})
 		}
 	}
+	if base := s.earlierColumn(c); base != nil && len(st.Against.Members) > 0 {
+		return s.againstColumn(c, base, own, true, direction)
+	}
 	a, whole := s.operandOf(c, own, 0)
 	for _, m := range st.Against.Members {
 		if b, ok := s.operandOf(c, s.instead(t, m), 0); ok && len(own) > 1 && (st.Subject.Each || st.Universal) {
@@ -186,28 +192,69 @@ func (s *Search) comparison(c *evidence.Column, direction int) (tests []Test) {
 		if target == c || !c.IsComparable(target) || !target.Classes.Has(language.Benchmark) || st.Against.Score(target, statement.FirmWeight) == 0 {
 			continue
 		}
-		gaps := binary('-')(ref(c, own), ref(target, own))
-		meeting := own.Where(func(row int) bool {
-			return order(c, target, row) != -direction
-		})
-		switch b, ok := s.operandOf(target, own, 0); {
-		case st.Subject.Each: // "no rep has": the negation is of "some rep has"
-			tests = append(tests, Test{Expr: formula.Apply(formula.Max, gaps), Holds: len(meeting) > 0})
-		case st.Universal:
-			tests = append(tests, Test{Expr: formula.Apply(formula.Min, gaps), Holds: len(meeting) == len(own), Cut: t.Cut})
-		case len(own) == 1:
-			tests = append(tests, Test{Expr: gaps, Holds: len(meeting) == 1})
-		case narrowed && whole:
-			versus(a, b, ok)
-		}
+		tests = append(tests, s.againstColumn(c, target, own, narrowed, direction)...)
 	}
 	return tests
+}
+
+// againstColumn compares a column with its target, or with its twin for an earlier period. To reach a target is enough.
+func (s *Search) againstColumn(c, base *evidence.Column, own evidence.Rows, together bool, direction int) []Test {
+	st, gaps := s.Statement, binary('-')(ref(c, own), ref(base, own))
+	meeting := own.Where(func(row int) bool { return order(c, base, row) != -direction })
+	a, okA := s.operandOf(c, own, 0)
+	switch b, okB := s.operandOf(base, own, 0); {
+	case len(own) == 0:
+	case st.Subject.Each: // "no rep has": the negation is of "some rep has"
+		return []Test{{Expr: formula.Apply(formula.Max, gaps), Holds: len(meeting) > 0}}
+	case st.Universal:
+		return []Test{{Expr: formula.Apply(formula.Min, gaps), Holds: len(meeting) == len(own), Cut: c.Table.Cut}}
+	case len(own) == 1:
+		return []Test{{Expr: gaps, Holds: len(meeting) == 1}}
+	case together && okA && okB:
+		return []Test{{Expr: binary('-')(a.Expr, b.Expr), Holds: a.Value.Cmp(b.Value) == direction}}
+	}
+	return nil
+}
+
+// earlierColumn returns the column that c is set against, in a result that has a column for each period.
+func (s *Search) earlierColumn(c *evidence.Column) *evidence.Column {
+	st := s.Statement
+	own, dated := c.Span()
+	isOther := func(m statement.Member) bool {
+		return m.IsTime() && m.Strength > statement.Weak && c.Standing(m.Names[0]) == evidence.Absent
+	}
+	if !dated || slices.ContainsFunc(st.Subject.Members, isOther) {
+		return nil
+	}
+	var found []*evidence.Column
+	for _, base := range c.Table.Measures {
+		span, ok := base.Span()
+		asked := !slices.ContainsFunc(st.Against.Members, func(m statement.Member) bool { return base.Standing(m.Names[0]) != evidence.Only })
+		if ok && asked && span.Compare(own) < 0 && slices.Equal(base.Words, c.Words) {
+			found = append(found, base)
+		}
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
 }
 
 // trend tests "wins fell in March", "grew every month" and "climbed to $2.3M".
 func (s *Search) trend(c *evidence.Column, direction int, shown *Fact) (tests []Test) {
 	st, t := s.Statement, c.Table
 	own, _ := st.Subject.Narrow(t, statement.Weak)
+	if base := s.earlierColumn(c); base != nil && direction != 0 && st.Evidence == nil && st.Subject.Score(c, statement.FirmWeight) > 0 {
+		near, narrowed := st.Subject.Narrow(t, statement.Near)
+		return s.againstColumn(c, base, near, narrowed || !st.Universal, direction)
+	}
+	if st.Universal {
+		own, _ = st.Subject.Narrow(t, statement.Near)
+		for _, since := range st.Against.Members {
+			rows, _ := since.Rows(t)
+			own = own.Intersect(rows)
+		}
+	}
 	step := func(from, to evidence.Rows) (Test, bool) {
 		a, okA := s.operandOf(c, to, 0)
 		b, okB := s.operandOf(c, from, 0)
@@ -227,7 +274,7 @@ func (s *Search) trend(c *evidence.Column, direction int, shown *Fact) (tests []
 				tests = append(tests, test)
 			}
 		}
-		if slices.Reverse(tests); st.Cues.Has(language.Previous) && st.Cues.Has(language.Versus) && !st.Cues.Has(language.Periodic) {
+		if slices.Reverse(tests); st.Context.Has(language.Previous) && st.Context.Has(language.Versus) && !st.Subject.Has("year", statement.NearWeight/2) {
 			tests = tests[:min(len(tests), 1)]
 		}
 	case st.Universal && !t.HasLabels() && len(inOrder) > 1:
@@ -265,12 +312,15 @@ func (s *Search) none(c *evidence.Column) []Test {
 	d := &s.Statement.Subject
 	own, _ := d.Narrow(c.Table, statement.Near)
 	for _, w := range d.Words {
-		if w.Weight >= statement.NounWeight && !c.Has(w.Sense) && !c.Table.Words.Has(w.Sense) && !c.Table.Things.Has(w.Sense) && (len(own) == 0 || !c.Table.RowHas(own[0], w.Sense)) {
+		named := c.Has(w.Sense) || c.Table.Words.Has(w.Sense) || c.Table.Things.Has(w.Sense)
+		inRow := len(own) > 0 && c.Table.RowHas(own[0], w.Sense)
+		if w.Weight >= statement.NounWeight && len(w.Text) > 1 && !named && !inRow {
 			return nil
 		}
 	}
 	for _, m := range d.Members {
-		if _, ok := m.Rows(c.Table); !ok && m.Strength > statement.Weak && c.Table.Place(m.Names[0]).Standing != evidence.Only {
+		kept := c.Table.Place(m.Names[0]).Standing == evidence.Only || m.IsTime() && m.Strength > statement.Weak && c.Table.Covers(c, m.Names[0])
+		if _, ok := m.Rows(c.Table); !ok && m.Strength > statement.Weak && !kept {
 			return nil
 		}
 	}

@@ -137,7 +137,7 @@ func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Row
 			continue
 		}
 		list.add(selection{rows: rows, narrowed: true, guesses: count(i >= s.Statement.OnLine || s.hasOwnMember()), counted: len(rows) > 1})
-		if inOrder := t.InTimeOrder(firm); i == 0 && len(rows) == 1 && !s.hasOwnMember() && slices.Contains(inOrder[:max(len(inOrder)-1, 0)], rows[0]) {
+		if inOrder := t.InTimeOrder(firm); i == 0 && len(rows) == 1 && s.goesOn() && slices.Contains(inOrder[:max(len(inOrder)-1, 0)], rows[0]) {
 			list.add(selection{rows: evidence.Rows{inOrder[slices.Index(inOrder, rows[0])+1]}, narrowed: true, guesses: 1, follows: true})
 		}
 		together = together.Union(rows)
@@ -372,4 +372,11 @@ func (s *Search) namedIn(c *evidence.Column) (rows evidence.Rows) {
 		return nil
 	}
 	return rows
+}
+
+// goesOn reports whether the figure may continue a run in its sentence: "rose to 5, and then 7".
+func (s *Search) goesOn() bool {
+	st := s.Statement
+	named := slices.ContainsFunc(st.Subject.Members, func(m statement.Member) bool { return m.Own && m.Strength == statement.Firm })
+	return st.OnLine > 0 && !named && !s.hasOwnMember()
 }

@@ -62,7 +62,7 @@ func tooFine(s *statement.Statement, f *fact.Fact) string {
 	if c == nil || len(f.Terms) > 1 || n.Qualifier != numeral.Exact || n.Form != numeral.Digits {
 		return ""
 	}
-	if step, ok := n.Restate(c.Step, c.Unit); ok && n.Step.Cmp(step) < 0 {
+	if step, ok := n.Restate(c.Step, c.Unit); ok && n.Precision().Cmp(step) < 0 {
 		return fmt.Sprintf("%s is known only to the nearest %s", f, c.Step)
 	}
 	return ""
@@ -107,7 +107,8 @@ func direction(s *statement.Statement, f *fact.Fact, said int) (sign int, known 
 		signless := s.Figure.Sign == numeral.Parenthesized || f.Shape == fact.Compound || s.Figure.IsBound()
 		return -1, said > 0 || said == 0 && !impliesLoss && !signless
 	}
-	if plain := f.Shape == fact.Plain && s.Relation != statement.Change; plain && s.Figure.Sign == numeral.Minus && (s.InProse || s.Figure.IsRelative()) {
+	inLedger := hasPlus(s) || !s.InProse && c != nil && c.IsMoney()
+	if level := f.Shape != fact.Compound && s.Relation != statement.Change; level && s.Figure.Sign == numeral.Minus && !inLedger {
 		return 1, true // only a ledger writes a deduction with a minus
 	}
 	// A column of losses, or of days behind, holds a fall as a positive number.
@@ -191,4 +192,9 @@ func movesAgainst(from, to *statement.Statement) bool {
 func exceedsItsBase(part, base *statement.Statement) bool {
 	return part.Figure.IsPlain() && base.Figure.IsPlain() && base.Start-part.End < len("** of the ") && part.Start < base.Start &&
 		part.Figure.Value.Cmp(base.Figure.Value) > 0 && !base.Context.Has(language.Benchmark)
+}
+
+// hasPlus reports whether a figure stands among gains that are written with their sign.
+func hasPlus(s *statement.Statement) bool {
+	return slices.ContainsFunc(s.Nearby, func(other *statement.Statement) bool { return other.Figure.Sign == numeral.Plus })
 }

@@ -58,7 +58,7 @@ func (c *check) chance(s *statement.Statement, o *odds) float64 {
 // width is the range of values that agree with a figure, as a share of it.
 func width(f *statement.Figure) float64 {
 	const loosest = 0.2
-	size, step := math.Abs(approximate(f.Value)), approximate(f.Step)
+	size, step := math.Abs(approximate(f.Value)), approximate(f.Precision())
 	switch {
 	case f.IsBound() || size == 0:
 		return 1

@@ -97,6 +97,9 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 		if a != no && m.Strength == statement.Firm && !m.Except && !ownsUp {
 			a = confirm(f, t, m, a)
 		}
+		if a == unsaid && m.IsTime() && len(m.Names) == 1 && t.Table.Excludes(m.Names[0]) {
+			a = no
+		}
 		answers[a] = true
 	}
 	if answers[yes] || m.Strength == statement.Firm || m.Except && m.Own {
@@ -269,8 +272,11 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 		return ""
 	}
 	a, b := f.Terms[0], f.Terms[1]
-	if !a.IsCell() || !b.IsCell() || a.Table != b.Table {
+	if !a.IsCell() || !b.IsCell() {
 		return ""
+	}
+	if a.Table != b.Table {
+		return crossedTables(f, a, b)
 	}
 	_, dated := a.Period()
 	if dated || a.Column == b.Column || a.Rows[0] == b.Rows[0] || b.Rows.Within(b.Table.Totals) {
@@ -310,4 +316,17 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 
 func holdsAGap(c *evidence.Column) bool {
 	return c.Statistic == evidence.Difference || c.Classes.Has(language.Remainder, language.Gap, language.Less)
+}
+
+// crossedTables finds the cats' visits over the dogs' number, where the second result has a row for cats too.
+func crossedTables(f *fact.Fact, a, b fact.Term) string {
+	name := a.Table.RowName(a.Rows[0])
+	same := b.Table.Body.Where(func(row int) bool { return b.Table.RowName(row) == name })
+	if _, dated := a.Period(); dated || f.Shape != fact.Ratio || name == "" || len(same) == 0 {
+		return ""
+	}
+	if same.Has(b.Rows[0]) || slices.Contains(a.Column.Twins(), b.Column) {
+		return ""
+	}
+	return "which takes its two cells from different rows"
 }

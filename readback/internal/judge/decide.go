@@ -115,6 +115,7 @@ func (c *check) byClaim(s *statement.Statement, v *verdict) {
 		// A given 10 or 100 is an amount, where any other is a change of scale.
 		readings := []formula.Expr{e}
 		if len(c.asked)+len(c.proposed) > 0 {
+			e = c.foldPercent(e)
 			readings = []formula.Expr{c.bind(e, false), c.bind(e, true)}
 		}
 		for _, reading := range readings {
@@ -140,6 +141,26 @@ func (c *check) bind(e formula.Expr, powersOfTen bool) formula.Expr {
 		}
 		return k
 	})
+}
+
+// foldPercent reads x * 5 / 100 as x * 0.05 where 5% is given, so that the 100 changes no scale.
+func (c *check) foldPercent(e formula.Expr) formula.Expr {
+	b, ok := e.(formula.Binary)
+	if !ok {
+		return e
+	}
+	b.Left, b.Right = c.foldPercent(b.Left), c.foldPercent(b.Right)
+	product, _ := b.Left.(formula.Binary)
+	if hundred, ok := b.Right.(formula.Const); !ok || b.Op != '/' || product.Op != '*' || !hundred.Value.Equal(units.Int(100)) {
+		return b
+	}
+	for _, side := range []*formula.Expr{&product.Right, &product.Left} {
+		if k, ok := (*side).(formula.Const); ok && c.supplier(k.Value) != nil && c.supplier(k.Value).IsRelative() {
+			*side = formula.Const{Value: k.Value.Shift(-2)}
+			return product
+		}
+	}
+	return b
 }
 
 func (c *check) supplier(v units.Value) *statement.Figure {

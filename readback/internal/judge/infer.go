@@ -99,6 +99,9 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 	if product, ok := k.Expr.(formula.Binary); ok && product.Op == '*' && len(f.Terms) > 2 {
 		return outcome{}, false // a * (b / a) is only b
 	}
+	if oneSided := len(f.Terms) == 1 || f.Shape == fact.Compound; oneSided && f.Shape != fact.Plain && s.Figure.Sign == numeral.Minus && k.Value.Sign() > 0 {
+		return outcome{}, false
+	}
 	if k.Also != nil {
 		if also, err := formula.Eval(k.Also, c.Index); err != nil || !fits(s, also) {
 			return outcome{}, false

@@ -61,10 +61,10 @@ func (c *check) bySeries(s *statement.Statement, v *verdict) {
 // holdToSeries fails a figure that is another column's, where all the rest of its table's column or list are of one.
 func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
 	own := v.fact.Terms[0]
-	if v.fact.Shape != fact.Plain || !own.IsCell() || s.Figure.Form == numeral.Ordinal {
+	if v.fact.Shape != fact.Plain && s.InProse || !own.IsCell() || s.Figure.Form == numeral.Ordinal {
 		return
 	}
-	if s.InProse && (s.Aside || s.Subject.HasFirmWords()) || s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
+	if s.InProse && (s.Aside || s.Subject.HasFirmWords()) || v.fact.Shape == fact.Plain && s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
 		return
 	}
 	for _, series := range s.Series {
@@ -82,7 +82,10 @@ func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
 				agreeing = -len(series)
 			}
 		}
-		if agreeing >= 2 && usual.Shape == fact.Plain && usual.Terms[0].IsCell() && usual.Terms[0].Table == own.Table && usual.Recipe() != v.fact.Recipe() && !c.fitsToo(s, usual, own) {
+		if agreeing < 2 || usual.Shape != v.fact.Shape || usual.Recipe() == v.fact.Recipe() {
+			continue
+		}
+		if first := usual.Terms[0]; first.IsCell() && first.Table == own.Table && !c.fitsToo(s, usual, own) {
 			v.status, v.reason = WrongSubject, "that is "+v.fact.String()+", and the figures beside it are not"
 		}
 	}

@@ -93,6 +93,9 @@ func otherSide(s *statement.Statement, f *fact.Fact) string {
 	for _, filter := range t.Table.Filters {
 		for _, cell := range filter.Values {
 			if v, ok := cell.Value(); ok && limit.Equals(v, filter.Unit) {
+				if filter.Op == ">" && limit.Qualifier == numeral.AtLeast && len(t.Table.Body) == 1 {
+					return "and its statement leaves out the rows at just " + limit.Text
+				}
 				sides[count(strings.HasPrefix(filter.Op, ">"))-count(strings.HasPrefix(filter.Op, "<"))] = true
 			}
 		}

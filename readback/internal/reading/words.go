@@ -106,6 +106,7 @@ func (t *text) isExtreme(a *anchor) bool {
 	next := t.at(a.last + 1)
 	// "Grew the most" ranks a change, "a record of" and "led the team to" rank nothing, and "peak AQI" is a column.
 	partial = partial || t.find(a.clause.first, a.first, moving...) >= 0 && tok.Spells("most", "least") || tok.Text == "record" && !next.IsContent()
+	partial = partial || t.at(a.last+1).does(moving...) && !t.index.Knows(next.Sense) // "the largest fall"
 	partial = partial || tok.IsVerb() && t.find(a.last+1, a.last+5, language.To) >= 0 || t.index.Knows(tok.Sense) && len(a.clause.figures) != 1
 	return !partial && (next.figure == nil || !t.isTopN(next.figure)) && next.Text != "-"
 }
@@ -137,7 +138,7 @@ func (t *text) complete(a *anchor) {
 	if a.Evidence != nil && a.Relation != statement.Comparison && !a.Apart {
 		a.Subject.Members = a.Evidence.Subject.Members
 	}
-	a.Vague = a.Vague || a.Relation == statement.Extreme && t.at(a.first-1).Spells("are", "were") || t.findMark(c.sentence.first, c.sentence.end, "among", "apart", "aside", "unless")
+	a.Vague = a.Vague || a.Relation == statement.Extreme && t.at(a.first-1).Spells("are", "were") || t.findMark(c.sentence.first, c.sentence.end, "among", "apart", "aside", "unless", "those", "these")
 }
 
 func btoi(b bool) int {

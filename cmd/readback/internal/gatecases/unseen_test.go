@@ -14,20 +14,20 @@ import (
 const unseenFolder = "../../../../testdata/unseen"
 
 // TestUnseen measures the gate on answers by writers who had seen neither its rules nor its code.
-// Each floor is what the gate gets today. It prints no case: one that is studied is no longer unseen.
+// Each floor is what the gate gets today. Their first run is in docs/measurements.md.
 func TestUnseen(t *testing.T) {
 	for _, set := range []struct {
 		data, name     string
 		passed, caught int
 	}{
-		{"clinics", "natural", 0, 0},
-		{"clinics", "cited", 0, 0},
-		{"clinics", "words", 0, 0},
-		{"clinics", "unsound", 0, 0},
+		{"clinics", "natural", 44, 50},
+		{"clinics", "cited", 47, 49},
+		{"clinics", "words", 27, 7},
+		{"clinics", "unsound", 29, 16},
 		{"bikes", "natural", 48, 69},
 		{"bikes", "cited", 62, 65},
-		{"bikes", "words", 39, 22},
-		{"bikes", "unsound", 39, 19},
+		{"bikes", "words", 39, 27},
+		{"bikes", "unsound", 39, 20},
 	} {
 		t.Run(set.data+"/"+set.name, func(t *testing.T) {
 			folder := filepath.Join(unseenFolder, set.data)
