@@ -76,7 +76,9 @@ func (s screen) answer(a readback.Answer) {
 	s.line(plain, "")
 	s.receipts(cited)
 	verdict := strings.ReplaceAll(string(a.Outcome()), "_", " ")
-	if a.Stamp() == readback.StampAssumption {
+	if a.Stamp() != readback.StampCannotVerify && !a.Checked() {
+		verdict = "nothing to check"
+	} else if a.Stamp() == readback.StampAssumption {
 		verdict += " on an assumption"
 	}
 	s.line(bold, verdict+", written by "+a.Author())

@@ -61,7 +61,11 @@ func describeStored(p terminal.Painter, lead string, a answerlog.Answer) []strin
 		}
 	}
 	v := reportView{Painter: p, answer: a.Text}
-	title := fmt.Sprintf("%s%s (%s), by %s at %s", lead, a.Outcome, a.Stamp, a.Author, a.At.UTC().Format(time.RFC3339))
+	verdict := fmt.Sprintf("%s (%s)", a.Outcome, a.Stamp)
+	if a.Stamp != readback.StampCannotVerify && !slices.ContainsFunc(a.Findings, func(f readback.Finding) bool { return f.Status != readback.Exempt }) {
+		verdict = "nothing to check"
+	}
+	title := fmt.Sprintf("%s%s, by %s at %s", lead, verdict, a.Author, a.At.UTC().Format(time.RFC3339))
 	parts := []string{p.Paint(terminal.Bold, oneLine(title)), v.markedAnswer(placed), v.judgements(placed), v.sources(placed)}
 	for _, d := range a.Approvals {
 		decision := fmt.Sprintf("Decision: %s, by %s at %s. %s", d.Action, d.By, d.At.Format(time.RFC3339), d.Reason)

@@ -39,7 +39,7 @@ func setupAsk(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		out := askOutput{answer.Outcome(), answer.Stamp(), answer.Text(), answer.Assumptions(), answer.Choices(), receiptsOf(answer)}
+		out := askOutput{answer.Outcome(), answer.Stamp(), answer.Checked(), answer.Text(), answer.Assumptions(), answer.Choices(), receiptsOf(answer)}
 		if *asJSON {
 			err = writeJSON(std.Out, out)
 		} else {
@@ -88,6 +88,7 @@ func askViewer(warehouse *source.Warehouse, id string, messages io.Writer) (read
 type askOutput struct {
 	Outcome     readback.Outcome  `json:"outcome"`
 	Stamp       readback.Stamp    `json:"stamp"`
+	Checked     bool              `json:"checked"`
 	Text        string            `json:"text"`
 	Assumptions []string          `json:"assumptions,omitempty"`
 	Choices     []readback.Choice `json:"choices,omitempty"`
@@ -122,7 +123,11 @@ func receiptsOf(answer readback.Answer) []askReceipt {
 
 func (a askOutput) print(w io.Writer) {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n\noutcome: %s\nstamp: %s\n", a.Text, a.Outcome, a.Stamp)
+	if a.Outcome == readback.Verified && !a.Checked {
+		fmt.Fprintf(&b, "%s\n\noutcome: nothing to check\n", a.Text)
+	} else {
+		fmt.Fprintf(&b, "%s\n\noutcome: %s\nstamp: %s\n", a.Text, a.Outcome, a.Stamp)
+	}
 	if len(a.Receipts) > 0 {
 		b.WriteString("receipts:\n")
 	}

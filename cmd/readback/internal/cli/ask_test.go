@@ -65,6 +65,13 @@ func TestAskOnFlights(t *testing.T) {
 	}
 }
 
+func TestAskCallsNothingVerifiedThatWasNotChecked(t *testing.T) {
+	got := invoke(t, "", append([]string{"ask", "--viewer", "LEADERSHIP", "Why did we lose Fulcrum Enterprises?"}, sharedFlags(t, "sales")...)...)
+	if got.expect(t, exitPassed, "Competitor", "nothing to check"); strings.Contains(got.out, "verified") {
+		t.Error(got.out)
+	}
+}
+
 func TestAskUsage(t *testing.T) {
 	invoke(t, "", "ask", "How", "is", "Tom", "tracking?").expect(t, exitPassed, "needs_choice", "Tom Okafor", "Tom Lindqvist")
 	invoke(t, "", "ask").expect(t, exitUsage, "give a question")
