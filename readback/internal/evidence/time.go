@@ -120,6 +120,9 @@ func (t *Table) Period(row int) (period.Period, bool) {
 	return t.dates[0].periods[row], dated(t.dates[0].periods[row])
 }
 
+// IsDated reports whether the rows have periods of their own.
+func (t *Table) IsDated() bool { return len(t.dates) > 0 }
+
 // InTimeOrder returns the dated rows, earliest first.
 func (t *Table) InTimeOrder(rows Rows) []int {
 	if len(t.dates) == 0 {

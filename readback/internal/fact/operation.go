@@ -27,8 +27,7 @@ var aggregates = []struct {
 }{
 	{formula.Sum, func(s *statement.Statement, c *evidence.Column) int {
 		// Readings over time, of which nothing says that they add up, are summed only when the words ask.
-		dated := len(c.Table.All) > 0 && c.Table.InTimeOrder(c.Table.All[:1]) != nil
-		if readings := dated && c.Table.SQL == "" && s.Figure.IsBound(); readings && !s.Subject.Whole {
+		if readings := c.Table.IsDated() && c.Table.SQL == "" && s.Figure.IsBound(); readings && !s.Subject.Whole {
 			return never
 		}
 		return when(c.Adds(), never)

@@ -109,7 +109,7 @@ func (s *Search) addMentioned(list *selections, t *evidence.Table, firm evidence
 		for _, n := range m.Names[:min(len(m.Names), mostColumns)] {
 			list.add(selection{rows: t.Place(n).Rows.Intersect(firm), narrowed: true, guesses: 1})
 		}
-		if m.IsTime() == (t.InTimeOrder(t.Body) != nil && !t.HasLabels()) {
+		if m.IsTime() == (t.IsDated() && !t.HasLabels()) {
 			together = together.Union(rows)
 			list.add(selection{rows: together, counted: true, guesses: count(!d.Whole && !d.Each && !s.Statement.Cues.Has(language.Shown))})
 		}
@@ -137,8 +137,11 @@ func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Row
 			continue
 		}
 		list.add(selection{rows: rows, narrowed: true, guesses: count(i >= s.Statement.OnLine || s.hasOwnMember()), counted: len(rows) > 1})
-		if inOrder := t.InTimeOrder(firm); i == 0 && len(rows) == 1 && s.goesOn() && slices.Contains(inOrder[:max(len(inOrder)-1, 0)], rows[0]) {
-			list.add(selection{rows: evidence.Rows{inOrder[slices.Index(inOrder, rows[0])+1]}, narrowed: true, guesses: 1, follows: true})
+		if i == 0 && len(rows) == 1 && s.goesOn() {
+			inOrder := t.InTimeOrder(firm)
+			if at := slices.Index(inOrder, rows[0]); at >= 0 && at+1 < len(inOrder) {
+				list.add(selection{rows: evidence.Rows{inOrder[at+1]}, narrowed: true, guesses: 1, follows: true})
+			}
 		}
 		together = together.Union(rows)
 		list.add(selection{rows: together, counted: true, guesses: 1 + count(!d.Whole && !s.Statement.Cues.Has(language.Shown))})
@@ -155,7 +158,7 @@ func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Row
 // addPicked adds the rows of "the largest", "the latest" and "the top 3".
 func (s *Search) addPicked(list *selections, t *evidence.Table, within evidence.Rows) {
 	d := &s.Statement.Subject
-	if len(within) < 2 {
+	if len(within) < 2 || d.Picks == 0 && d.Top == 0 && s.Statement.Relation != statement.Change {
 		return
 	}
 	take := func(ordered []int, fromEnd bool, guesses int) {

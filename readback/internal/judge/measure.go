@@ -73,9 +73,13 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return lead > 0 && naming(s, f) == 0 && s.Against.Score(rival, statement.FirmWeight) == 0 && !rival.IsBaseOf(own)
 	case s.Base && naming(s, f) > 0:
 		return false
-	case lead >= statement.NearWeight, own != nil && !fact.Suits(s.Figure, own) && s.Subject.Score(rival, statement.FirmWeight) > 0 && s.Figure.IsPlain() && own.Unit.Known():
+	case lead >= statement.NearWeight:
 		return true
-	case lead < 0 || f.Shape != fact.Plain || own == nil || own.Table != rival.Table:
+	case own == nil:
+		return false
+	case s.Figure.IsPlain() && own.Unit.Known() && !fact.Suits(s.Figure, own) && isNamed(s, rival, lead):
+		return true
+	case lead < 0 || own.Table != rival.Table:
 		return false
 	case lead > 0: // they differ only in their own names
 		return !slices.ContainsFunc(own.Words, func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) && own.Table.Index.Language.IsEnglish()
@@ -177,4 +181,10 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 		}
 	}
 	return ""
+}
+
+// isNamed reports whether firm words name a rival, by its own name where they name the other column better.
+func isNamed(s *statement.Statement, rival *evidence.Column, lead int) bool {
+	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
+	return slices.ContainsFunc(rival.Words, said) || lead >= 0 && s.Subject.Score(rival, statement.FirmWeight) > 0
 }
