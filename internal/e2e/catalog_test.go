@@ -26,7 +26,7 @@ func answersFromTheCatalog(t *testing.T, db database) {
 		"stored fact":     {one("loss_reason", `{"account": "Fulcrum"}`), "It was a budget freeze.", readback.Verified, readback.StampVerified, "freeze"},
 		"empty cell":      {one("loss_reason", `{"account": "Ironbridge"}`), "It was the price.", readback.Abstained, readback.StampCannotVerify, "no value"},
 		"published":       {one("published", `{"name": "annual_revenue"}`), "Annual revenue was $12.4M in 2025.", readback.Verified, readback.StampVerified, "$12.4M"},
-		"too precise":     {one("published", `{"name": "annual_revenue"}`), "Annual revenue was $12,400,000.", readback.Refused, readback.StampCannotVerify, "could not"},
+		"too precise":     {one("published", `{"name": "annual_revenue"}`), "Annual revenue was exactly $12,400,000.", readback.Refused, readback.StampCannotVerify, "could not"},
 		"definition":      {one("describe", `{"name": "stalled deal"}`), "A stalled deal has had no activity for 45 days.", readback.Verified, readback.StampVerified, "45"},
 		"found by search": {one("search_catalog", `{"query": "stalled"}`), "It is a deal with no activity for 45 days.", readback.Verified, readback.StampVerified, "45"},
 		"misquoted":       {one("describe", `{"name": "stalled deal"}`), "A stalled deal has had no activity for 60 days.", readback.Refused, readback.StampCannotVerify, "could not"},
