@@ -203,7 +203,7 @@ func (s *scanner) settle(n, before *Number) {
 const exactReach = 16
 
 // exactStems start the words for "exactly" in the languages that are read.
-var exactStems = []string{"exact", "exakt", "precis", "précis", "genau", "esatt", "exat", "dokładn"}
+var exactStems = []string{"exact", "exakt", "precis", "précis", "genau", "esatt", "exat", "dokł"}
 
 func isCalledExact(around string) bool {
 	around = strings.ToLower(around)
