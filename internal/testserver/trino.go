@@ -33,20 +33,15 @@ func StartTrino(t testing.TB) *Trino {
 	return startTrino(t, "")
 }
 
-// StartTrinoWithHive also gives the cluster a catalog named hive, in local files, if READBACK_FULL=1.
+// StartTrinoWithHive also gives the cluster a catalog named hive, in local files.
 func StartTrinoWithHive(t testing.TB) *Trino {
 	t.Helper()
-	if !full() {
-		return StartTrino(t)
-	}
 	return startTrino(t, t.TempDir())
 }
 
 func startTrino(t testing.TB, metastore string) *Trino {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("Trino is slow to start")
-	}
+	SkipUnlessFull(t) // a cluster takes minutes on two cores
 	home := cmp.Or(os.Getenv("READBACK_TRINO_HOME"), "/opt/readback/trino")
 	if _, err := os.Stat(filepath.Join(home, "opt/trino-server/lib")); err != nil {
 		missing(t, "trino", "or set READBACK_TRINO_HOME to a conda environment with trino-server")

@@ -93,7 +93,6 @@ func testMySQL(t *testing.T, server *testserver.MySQL) {
 }
 
 func TestTrino(t *testing.T) {
-	testserver.SkipUnlessFull(t)
 	addr := testserver.StartTrino(t).Addr
 	testEngine(t, create(t, "trino", "http://admin@"+addr+"?catalog=memory&schema=default", "trino://admin@"+addr+"/memory/default"))
 }
