@@ -108,7 +108,7 @@ func endsAt(span, p period.Period) bool {
 // coincides reports whether a filter's days and a period hold the same data. With byRows the filter may hold more.
 func (t *Table) coincides(span, asked period.Period, conditions []condition, byRows bool) bool {
 	// July of every year is July 2026 only if the data has no other.
-	anyYear := !span.HasYear() && asked.HasYear() && len(spansOf(conditions)) == 1 && len(t.dates) == 0
+	anyYear := !span.HasYear() && asked.HasYear() && len(spansOf(conditions)) == 1 && !t.IsDated()
 	if byRows && (span.Contains(asked) || !span.HasYear() && asked.WholeYears()) {
 		return true
 	}
@@ -159,5 +159,5 @@ func (t *Table) extents(conditions []condition) (extents []period.Period) {
 // Excludes reports whether t's only time filter leaves out all of a time, and t has no times of its own.
 func (t *Table) Excludes(n *Name) bool {
 	spans := spansOf(t.conditions)
-	return len(spans) == 1 && len(t.dates) == 0 && !n.AsOf && !slices.ContainsFunc(n.Periods, spans[0].Overlaps)
+	return len(spans) == 1 && !t.IsDated() && !n.AsOf && !slices.ContainsFunc(n.Periods, spans[0].Overlaps)
 }

@@ -198,8 +198,7 @@ func (s *Search) appendRanks(list []Candidate, c *evidence.Column, chosen select
 	}
 	d, t := &s.Statement.Subject, c.Table
 	guesses := chosen.guesses + s.columnGuess(c)
-	beside := slices.ContainsFunc(s.Shown[:s.Statement.OnLine], func(f *Fact) bool { return f != nil && f.Terms[0].Column == c })
-	if d.Score(c, statement.NearWeight) == 0 && !beside {
+	if d.Score(c, statement.NearWeight) == 0 && !s.isShownBeside(c) {
 		guesses += count(s.Statement.Vague || c != t.Leading())
 	}
 	for _, field := range append(s.wider(t), t.Body) {
@@ -263,6 +262,11 @@ func countOf(t *evidence.Table, chosen selection) formula.Expr {
 	return formula.Apply(formula.Count, rows)
 }
 
+// isShownBeside reports whether another figure of the sentence or row comes from c.
+func (s *Search) isShownBeside(c *evidence.Column) bool {
+	return slices.ContainsFunc(s.Shown[:s.Statement.OnLine], func(f *Fact) bool { return f != nil && f.Terms[0].Column == c })
+}
+
 // columnGuess is 0 for the columns that the statement names best, or that the figure beside it comes from.
 func (s *Search) columnGuess(c *evidence.Column) int {
 	if guess, ok := s.guessed[c]; ok {
@@ -283,8 +287,7 @@ func (s *Search) columnGuess(c *evidence.Column) int {
 		isBase := rival.IsBaseOf(c) || st.Against.Score(rival, statement.FirmWeight) > st.Against.Score(c, statement.FirmWeight)
 		return score(rival) > own && !isBase && rival.IsAverage() == c.IsAverage() && (rival.IsComparable(c) || st.Figure.IsRelative())
 	})
-	beside := slices.ContainsFunc(s.Shown[:st.OnLine], func(f *Fact) bool { return f != nil && f.Terms[0].Column == c })
-	if beside && !st.Aside {
+	if !st.Aside && s.isShownBeside(c) {
 		passed = passed && s.passesOver(c)
 	}
 	// "11% of bookings" may be a share of their total.

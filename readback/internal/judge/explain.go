@@ -107,8 +107,8 @@ func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fac
 }
 
 func (c *check) mismatch(s *statement.Statement, f *fact.Fact, status Status) string {
-	value := numeral.Format(f.Value, s.Figure.UnitFor(f.Quantity), c.Locale)
 	if status == UnitMismatch {
+		value := numeral.Format(f.Value, s.Figure.UnitFor(f.Quantity), c.Locale)
 		return f.String() + " is " + value + ", which is not in the figure's unit"
 	}
 	if f.Shape == fact.Compound || len(f.Terms) > 2 {

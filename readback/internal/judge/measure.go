@@ -38,16 +38,17 @@ func answersTo(t fact.Term, s sense) bool {
 // otherMeasure finds a column that the words name better than the fact's.
 func otherMeasure(s *statement.Statement, f *fact.Fact) string {
 	own, first := naming(s, f), f.Terms[0]
+	_, placed := s.Subject.Narrow(first.Table, statement.Firm)
 	for _, t := range first.Table.Index.Results {
 		rows, narrowed := s.Subject.Narrow(t, statement.Near)
-		if _, placed := s.Subject.Narrow(first.Table, statement.Firm); placed && !narrowed {
+		if len(rows) == 0 || placed && !narrowed {
 			continue // that result cannot tell the subject from others
 		}
 		if t != first.Table && s.Subject.Statistic != "" && evidence.Statistic(first.Func) == s.Subject.Statistic {
 			continue // another result may hold the same statistic, ready made
 		}
 		for _, rival := range t.Measures {
-			if slices.ContainsFunc(f.Terms, func(term fact.Term) bool { return term.Column == rival }) || !competes(s, f, rival) || len(rows) == 0 {
+			if slices.ContainsFunc(f.Terms, func(term fact.Term) bool { return term.Column == rival }) || !competes(s, f, rival) {
 				continue
 			}
 			term := fact.Term{Table: t, Column: rival}
@@ -111,7 +112,7 @@ func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
 	said := func(w sense) bool {
 		return s.Subject.Has(w, statement.ContextWeight) || s.Against.Has(w, statement.ContextWeight)
 	}
-	if own == nil || len(rival.Words) == 0 || len(rival.Words.Without(own.Words)) > 0 {
+	if len(rival.Words) == 0 || len(rival.Words.Without(own.Words)) > 0 {
 		return false
 	}
 	if rival.Classes.Has(language.Rest) || own.Classes.Has(language.Total) {
@@ -130,15 +131,18 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 	if f.Shape != fact.Plain || c == nil || t.Counts() || len(t.Rows) == 0 || t.Func == formula.Rank || t.Func == formula.RankUp {
 		return ""
 	}
+	if s.Subject.Opposite {
+		if s.Figure != nil && s.Figure.IsRelative() && c.Statistic == evidence.Ratio && !c.IsRemainder() {
+			return "and the sentence speaks of what is left"
+		}
+		return unselected(s, c)
+	}
 	x := t.Table.Index
 	made := func(w sense) bool {
 		return c.Lineage.Has(w) || c.BaseWords.Has(w) || t.Table.SQL != "" && t.Table.Words.Has(w) || t.Table.RowHas(t.Rows[0], w)
 	}
 	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
 	for _, w := range s.Subject.Words {
-		if s.Subject.Opposite {
-			break
-		}
 		isVerb := w.Sense == "cost" && w.Text != "costs" || w.Text == "opened" || w.Text == "opening"
 		isFlag := c.Words.Has(w.Sense) && c.Filters != nil && len(c.Filters[0].Values) == 0
 		if w.Weight < statement.FirmWeight || made(w.Sense) || isVerb || isFlag {
@@ -154,9 +158,6 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 		if x.Language.IsState(w.Sense) && c.Statistic != evidence.Ratio && c.IsFreeOf(w.Text) {
 			return "and its statement does not keep to what is " + w.Text
 		}
-	}
-	if s.Subject.Opposite && s.Figure != nil && s.Figure.IsRelative() && c.Statistic == evidence.Ratio && !c.IsRemainder() {
-		return "and the sentence speaks of what is left"
 	}
 	return unselected(s, c)
 }

@@ -9,12 +9,15 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 )
 
+// mostPeers bounds the figures of a series that one figure is compared with.
+const mostPeers = 50
+
 // byDoubts accepts a formula that chance might explain, if it also gives other figures of the series.
 func (c *check) byDoubts(s *statement.Statement, v *verdict) {
 	for _, d := range v.doubtful {
 		for _, series := range s.Series {
 			chance := d.chance
-			for _, other := range series[:min(len(series), 50)] {
+			for _, other := range series[:min(len(series), mostPeers)] {
 				if !other.Figure.Value.Equal(s.Figure.Value) && slices.Contains(c.recipesOf(other), d.fact.Recipe()) {
 					chance *= width(other.Figure)
 				}
@@ -70,7 +73,7 @@ func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
 	for _, series := range s.Series {
 		var usual *fact.Fact
 		agreeing := 0
-		for _, other := range series[:min(len(series), 50)] {
+		for _, other := range series[:min(len(series), mostPeers)] {
 			f := c.factOf(other)
 			if other == s || f == nil {
 				continue
@@ -112,7 +115,7 @@ func (c *check) holdApart(s *statement.Statement, v *verdict) bool {
 	// On other lines, only a name shows that it is given for something else.
 	if slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own }) {
 		for _, series := range s.Series {
-			peers = append(peers, series[:min(len(series), 50)]...)
+			peers = append(peers, series[:min(len(series), mostPeers)]...)
 		}
 	}
 	for _, other := range peers {
@@ -143,7 +146,8 @@ func sameSubject(a, b *statement.Statement) bool {
 		}
 		return slices.Sorted(slices.Values(names))
 	}
-	return len(own(a)) > 0 && slices.Equal(own(a), own(b))
+	names := own(a)
+	return len(names) > 0 && slices.Equal(names, own(b))
 }
 
 // mayBeTie reports whether a second fact of the same kind has the figure's value.

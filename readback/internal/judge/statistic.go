@@ -26,6 +26,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 	extreme := t.IsCell() && (actual == evidence.Min || actual == evidence.Max)
 	summed := actual == evidence.Sum || actual == evidence.Count
 	noMean := summed || extreme || actual == evidence.Median && s.Subject.Has("averag", statement.FirmWeight)
+	ungrouped := len(t.Table.Body) == 1 && !t.Table.HasLabels()
 	switch said := s.Subject.Statistic; {
 	case said == evidence.Median && (summed || extreme || actual == evidence.Mean):
 		return "which is not computed as a median; select the rows, and cite median() of them"
@@ -39,7 +40,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is for another length of time"
 	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
 		return "which is a total, and not one row's"
-	case summed && s.Subject.Each && len(t.Table.Body) == 1 && !t.Table.HasLabels() && !s.Figure.IsBound() && actual == evidence.Sum:
+	case actual == evidence.Sum && ungrouped && s.Subject.Each && !s.Figure.IsBound():
 		return "which is the total, and not each one's"
 	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic() && !s.Subject.Has(s.Against.Words[0].Sense, statement.FirmWeight):
 		return "which is the total, and not a rate"

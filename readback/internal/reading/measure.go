@@ -3,6 +3,7 @@ package reading
 import (
 	"slices"
 
+	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
@@ -328,7 +329,7 @@ func (t *text) inheritWords(f *figure) {
 func (t *text) picksIn(from, to int) (picks statement.Picks) {
 	for i := from; i < to; i++ {
 		tok := t.at(i)
-		if !tok.isFree() && (tok.figure == nil || tok.figure.Figure.Form != ordinal) {
+		if !tok.isFree() && (tok.figure == nil || tok.figure.Figure.Form != numeral.Ordinal) {
 			continue
 		}
 		for class, pick := range pickOf {

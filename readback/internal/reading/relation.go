@@ -12,8 +12,6 @@ import (
 	"github.com/readbackgo/readback-go/units"
 )
 
-const ordinal = numeral.Ordinal
-
 var (
 	moving    = []language.Class{language.Up, language.Down, language.Change}
 	comparing = []language.Class{language.More, language.Less, language.Outdo, language.Trail}
