@@ -28,8 +28,8 @@ var lexicons = func() map[string]func() *lexicon {
 // A lexicon holds the words of one language.
 type lexicon struct {
 	forward, backward trie
-	sieve             sieve
-	glance            glance
+	prefilter         prefilter
+	shortcuts         shortcuts
 	grammar           map[string]bool
 	unitNames         map[units.Unit][]string // as first listed: the plural, then the singular
 	scaleNames        map[int64]string
@@ -50,9 +50,9 @@ func loadLexicon(language string) (*lexicon, error) {
 	for _, e := range entries {
 		lex.add(e)
 	}
-	lex.sieve.fill(entries)
-	lex.glance.addSuffixes(entries)
-	lex.glance.addLeads(entries, &lex.backward)
+	lex.prefilter.fill(entries)
+	lex.shortcuts.addSuffixes(entries)
+	lex.shortcuts.addLeads(entries, &lex.backward)
 	return lex, nil
 }
 

@@ -55,7 +55,7 @@ func (s *scanner) noteCue(n *Number, w *term, start int) {
 // lead returns the term that ends just before text[at], and its start.
 func (s *scanner) lead(at int) (*term, int) {
 	end := s.spaceStart(at)
-	if w, start, sure := s.lex.glance.lead(s.text, s.floor, end); sure {
+	if w, start, sure := s.lex.shortcuts.lead(s.text, s.floor, end); sure {
 		return w, start
 	}
 	return s.lex.backward.before(s.text, s.floor, end)

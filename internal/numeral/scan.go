@@ -45,7 +45,7 @@ func (s *scanner) scan(out []Number, text string, start int) []Number {
 	}
 	s.text, s.floor = text, start
 	first := len(out)
-	for at := s.lex.sieve.seek(text, start); at < len(text); at = s.lex.sieve.seek(text, at) {
+	for at := s.lex.prefilter.seek(text, start); at < len(text); at = s.lex.prefilter.seek(text, at) {
 		// A number is read in the place where it will stay.
 		last := len(out)
 		if last == cap(out) {
@@ -196,11 +196,11 @@ func (s *scanner) settle(n, before *Number) {
 	}
 	n.Per = n.cue&perCue != 0 && !n.hasUnit() && isRateBase(n.Value)
 	n.Article = n.Article && n.isBare() && n.Qualifier == Exact
-	n.calledExact = !n.Precision().Equal(n.Step) && isCalledExact(s.text[max(n.Start-exactReach, 0):min(n.End+exactReach, len(s.text))])
+	n.calledExact = !n.Precision().Equal(n.Step) && isCalledExact(s.text[max(n.Start-exactDistance, 0):min(n.End+exactDistance, len(s.text))])
 }
 
-// exactReach is how many bytes away "exactly" still speaks of a number.
-const exactReach = 16
+// exactDistance is how many bytes away "exactly" still speaks of a number.
+const exactDistance = 16
 
 // exactStems start the words for "exactly" in the languages that are read.
 var exactStems = []string{"exact", "exakt", "precis", "précis", "genau", "esatt", "exat", "dokł"}

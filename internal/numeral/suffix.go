@@ -53,7 +53,7 @@ func (s *scanner) closes(at int) bool {
 	}
 	switch rest[0] {
 	case ' ':
-		return s.lex.glance.noSuffix(s.text, at+1) || strings.HasPrefix(rest, " (")
+		return s.lex.shortcuts.noSuffix(s.text, at+1) || strings.HasPrefix(rest, " (")
 	case '.':
 		return len(rest) == 1 || rest[1] == ' '
 	case ',', ':', ';', ')':
