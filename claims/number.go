@@ -36,14 +36,13 @@ func Numbers(text string, l Locale) ([]Number, error) {
 	if len(text) > MaxTextBytes {
 		return nil, ErrTooLong
 	}
-	var room [8]numeral.Number
 	var found []numeral.Number
 	var doc *prose.Doc
 	if prose.Plain(text) {
-		found = numeral.Append(room[:0], text, l.locale)
+		found = numeral.Append(make([]numeral.Number, 0, 8), text, l.locale)
 	} else {
 		doc = prose.Read(text)
-		found = numeral.AppendDoc(room[:0], doc, l.locale)
+		found = numeral.AppendDoc(make([]numeral.Number, 0, 32), doc, l.locale)
 	}
 	if len(found) > MaxNumbers {
 		return nil, ErrTooLong

@@ -8,26 +8,32 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/readbackgo/readback-go/claims"
+	"github.com/readbackgo/readback-go/internal/prose"
 )
 
-// The baselines find figures and nothing about them: no value, word, hedge or
-// markup. Package regexp is much quicker when a match must start with a digit.
-var (
-	digitTokens = regexp.MustCompile(`[-+]?[$€£]?\d+(?:,\d{3})*(?:\.\d+)?%?`)
-	bareDigits  = regexp.MustCompile(`\d[\d,]*(?:\.\d+)?`)
-)
+// bareDigits is the baseline. It finds figures and nothing about them: no sign,
+// value, word, hedge or markup.
+var bareDigits = regexp.MustCompile(`\d[\d,]*(?:\.\d+)?`)
 
-// BenchmarkNumbers reads answers about tables, one at a time, on both sides.
+// BenchmarkNumbers reads plain answers about tables, one at a time, on both sides.
 func BenchmarkNumbers(b *testing.B) { compareNumbers(b, numberTexts(b)) }
 
-// BenchmarkNumbersInMarkdown does the same for an answer that has to be rendered first.
+// BenchmarkNumbersInMarkdown does the same for answers that have to be rendered
+// first: a model's own, and one that is almost all markup and figures.
 func BenchmarkNumbersInMarkdown(b *testing.B) {
-	compareNumbers(b, []string{"Two things stand out in **Q1 2026**:\n\n- **Enterprise** leads with $2.05M, up 12% on last year.\n" +
-		"- **SMB** trails at $275K.\n\n| Segment | Won | Deals |\n|---|--:|--:|\n| Enterprise | $2,050,000 | 11 |\n| SMB | $275,000 | 6 |\n"})
+	b.Run("answers", func(b *testing.B) {
+		texts := answersIn(b, orFail(os.ReadFile("../../testdata/unseen/bikes/natural.jsonl"))(b))
+		compareNumbers(b, slices.DeleteFunc(texts, prose.Plain))
+	})
+	b.Run("dense", func(b *testing.B) {
+		compareNumbers(b, []string{"Two things stand out in **Q1 2026**:\n\n- **Enterprise** leads with $2.05M, up 12% on last year.\n" +
+			"- **SMB** trails at $275K.\n\n| Segment | Won | Deals |\n|---|--:|--:|\n| Enterprise | $2,050,000 | 11 |\n| SMB | $275,000 | 6 |\n"})
+	})
 }
 
 func compareNumbers(b *testing.B, texts []string) {
@@ -44,8 +50,7 @@ func compareNumbers(b *testing.B, texts []string) {
 	}
 	compare(b, len(strings.Join(texts, "")),
 		finder("readback", func(text string) int { return len(orFail(claims.Numbers(text, claims.Locale{}))(b)) }),
-		finder("regexp", func(text string) int { return len(digitTokens.FindAllStringIndex(text, -1)) }),
-		finder("regexp-bare", func(text string) int { return len(bareDigits.FindAllStringIndex(text, -1)) }))
+		finder("regexp", func(text string) int { return len(bareDigits.FindAllStringIndex(text, -1)) }))
 }
 
 // BenchmarkNumbersGrowth should show no fewer MB/s at the larger sizes of each awkward
@@ -84,7 +89,11 @@ func numberTexts(b *testing.B) (texts []string) {
 		}
 		return texts
 	}
-	for line := range bytes.Lines(corpus) {
+	return answersIn(b, corpus)
+}
+
+func answersIn(b *testing.B, jsonl []byte) (texts []string) {
+	for line := range bytes.Lines(jsonl) {
 		var c struct{ Answer string }
 		if err := json.Unmarshal(line, &c); err != nil {
 			b.Fatal(err)

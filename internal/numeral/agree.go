@@ -203,7 +203,11 @@ func (n *Quantity) Precision() units.Value {
 	if n.Form != Digits || n.Scaled || n.calledExact || !n.Step.Equal(one) {
 		return n.Step
 	}
-	if rough := n.roughStep(); rough.Cmp(one.Shift(2)) >= 0 && n.Value.Abs().Cmp(rough.Shift(2)) >= 0 {
+	size := n.Value.Abs()
+	if size.Cmp(tenThousand) < 0 { // most figures, which this spares a division
+		return n.Step
+	}
+	if rough := n.roughStep(); rough.Cmp(one.Shift(2)) >= 0 && size.Cmp(rough.Shift(2)) >= 0 {
 		return rough
 	}
 	return n.Step
@@ -213,8 +217,8 @@ func (n *Quantity) distance(x units.Value) units.Value { return x.Sub(n.Value).A
 
 func (n *Quantity) withinHalf(x, step units.Value) bool {
 	// Comparing with both ends is cheaper than subtracting an x of many digits.
-	reach := step.Mul(units.Decimal(5, -1))
-	return x.Cmp(n.Value.Sub(reach)) >= 0 && x.Cmp(n.Value.Add(reach)) <= 0
+	margin := step.Mul(units.Decimal(5, -1))
+	return x.Cmp(n.Value.Sub(margin)) >= 0 && x.Cmp(n.Value.Add(margin)) <= 0
 }
 
 // near reports whether n is within a tenth of x.

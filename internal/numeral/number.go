@@ -122,7 +122,7 @@ const (
 	RangeTo
 )
 
-var one = units.Int(1)
+var one, tenThousand = units.Int(1), units.Int(10_000)
 
 // multiply applies a scale word. A dozen or a hundred is still counted in ones.
 func (n *Quantity) multiply(scale int64) {

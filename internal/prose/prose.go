@@ -103,12 +103,12 @@ func Read(markdown string) *Doc {
 	if Plain(markdown) {
 		return verbatim(markdown)
 	}
+	if d, ok := readSimple(markdown); ok {
+		return d
+	}
 	if tangled(markdown) {
 		d := verbatim(markdown)
 		d.Tangled = true
-		return d
-	}
-	if d, ok := readSimple(markdown); ok {
 		return d
 	}
 	return render(markdown)

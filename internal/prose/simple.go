@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -34,12 +35,21 @@ type openList struct {
 	id, item        int
 }
 
+// shortText is a length within which the simple reader can meet no limit: lists
+// that nest to maxDepth need more indentation than this.
+const shortText = maxDepth * (maxDepth - 1)
+
 func readSimple(source string) (*Doc, bool) {
 	if strings.Contains(source, "](") || strings.Contains(source, "]:") {
 		return nil, false
 	}
+	if len(source) > shortText && tangled(source) {
+		return nil, false
+	}
 	blocks := 1 + strings.Count(source, "\n") + strings.Count(source, "|")*2/3
-	doc := &Doc{Blocks: make([]Block, 0, blocks), pieces: make([]piece, 0, blocks+4)}
+	stars := strings.Count(source, "*") // four to a phrase in bold, which splits a piece in three
+	doc := &Doc{Blocks: make([]Block, 0, blocks), pieces: make([]piece, 0, blocks+stars/2)}
+	doc.Styles = slices.Grow(doc.Styles, stars/4)
 	r := simpleReader{writer: writer{source: source, doc: doc, item: -1, text: make([]byte, 0, len(source))}}
 	for r.next < len(source) {
 		if !r.line(r.nextLine()) {
