@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/sqltext"
 	"github.com/readbackgo/readback-go/readback/internal/money"
+	"github.com/readbackgo/readback-go/readback/internal/sqltext"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )

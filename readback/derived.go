@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readbackgo/readback-go/internal/sqltext"
 	"github.com/readbackgo/readback-go/readback/internal/exposure"
+	"github.com/readbackgo/readback-go/readback/internal/sqltext"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"

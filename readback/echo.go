@@ -9,7 +9,7 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/period"
-	"github.com/readbackgo/readback-go/internal/tabular"
+	"github.com/readbackgo/readback-go/readback/internal/tabular"
 	"github.com/readbackgo/readback-go/units"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 

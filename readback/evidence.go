@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/tabular"
+	"github.com/readbackgo/readback-go/readback/internal/tabular"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )

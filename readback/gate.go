@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/readbackgo/readback-go/internal/period"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/readback/internal/seal"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
 )

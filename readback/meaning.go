@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/internal/money"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )

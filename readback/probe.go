@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
-	"github.com/readbackgo/readback-go/internal/sqltext"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/sqltext"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
-	"github.com/readbackgo/readback-go/internal/tabular"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/tabular"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )

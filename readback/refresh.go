@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 // Refresh reads the tables of the gate's warehouses again, so that later turns

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
-	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 const (

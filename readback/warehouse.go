@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readbackgo/readback-go/internal/argument"
 	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/internal/yamlfile"
+	"github.com/readbackgo/readback-go/readback/internal/argument"
 	"github.com/readbackgo/readback-go/units"
 )
 

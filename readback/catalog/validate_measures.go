@@ -3,7 +3,7 @@ package catalog
 import (
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/argument"
+	"github.com/readbackgo/readback-go/readback/internal/argument"
 )
 
 func (k *validator) listDatasets() {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/readbackgo/readback-go/internal/gatebench"
 	"github.com/readbackgo/readback-go/internal/terminal"
+	"github.com/readbackgo/readback-go/internal/wilson"
 	"github.com/readbackgo/readback-go/readback"
 )
 
@@ -73,7 +73,7 @@ func (r Rate) with(hit bool) Rate {
 	if hit {
 		r.Hits++
 	}
-	return Rate(gatebench.NewRate(r.Hits, r.Total+1))
+	return Rate(wilson.Of(r.Hits, r.Total+1))
 }
 
 func (r Rate) written() string {
@@ -84,7 +84,7 @@ func (r Rate) written() string {
 }
 
 func summarize(agent string, results []Result) Row {
-	row := Row{Agent: agent, ByFamily: map[Family]Rate{}, Repaired: Rate(gatebench.NewRate(0, 0)), Results: results}
+	row := Row{Agent: agent, ByFamily: map[Family]Rate{}, Repaired: Rate(wilson.Of(0, 0)), Results: results}
 	verdicts := map[Verdict]int{}
 	for _, r := range results {
 		verdicts[r.Verdict]++

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/floor"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 // An ambiguity is a name in the question that fits several members.

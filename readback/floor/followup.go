@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 const (

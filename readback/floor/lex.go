@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/units"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/period"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 // A shape is how a question cuts and orders whatever it asks for.

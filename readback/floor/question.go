@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 // A question is what is left to decide once its grammar is read: which of its

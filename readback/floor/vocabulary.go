@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/readbackgo/readback-go/internal/period"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/units"
 )
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/tabular"
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/internal/tabular"
 )
 
 const handlePurpose = "handle"

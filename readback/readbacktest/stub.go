@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/tabular"
+	"github.com/readbackgo/readback-go/readback/internal/tabular"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 

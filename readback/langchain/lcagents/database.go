@@ -8,8 +8,8 @@ import (
 
 	"github.com/tmc/langchaingo/tools/sqldatabase"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 )
 
 // Database is the turn's warehouse, for chains.NewSQLDatabaseChain. To pick one

@@ -10,7 +10,6 @@ import (
 
 	"github.com/readbackgo/readback-go/cmd/readback/internal/dbt"
 	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/catalog"
 	"github.com/readbackgo/readback-go/sqlguard"
@@ -73,7 +72,7 @@ func setupCatalogInit(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		starter := semantic.Starter(tables, said...)
+		starter := catalog.Starter(tables, said...)
 		if path == "" {
 			_, err = std.Out.Write(starter)
 			return err

@@ -41,6 +41,9 @@ type evidenceTable struct {
 	Columns   []string  `json:"columns"`
 	Rows      exactRows `json:"rows"`
 	Truncated bool      `json:"truncated"`
+
+	// records, if set, are JSON for the library to lay out as tables.
+	records json.RawMessage
 }
 
 // exactRows keeps JSON numbers as written, not as float64.
@@ -142,6 +145,9 @@ func (c *checker) gather(ctx context.Context, in checkInput) (*readback.Turn, er
 	}
 	for i, table := range in.Evidence {
 		evidence := readback.Evidence{Title: table.Title, Columns: table.Columns, Rows: table.Rows, Cut: table.Truncated, Units: in.Units}
+		if table.records != nil {
+			evidence = readback.Evidence{Data: table.records, Units: in.Units}
+		}
 		if _, err := turn.Record(evidence); err != nil {
 			return nil, fmt.Errorf("evidence table %d: %w", i+1, err)
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/gatebench"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/gatebench"
 	"github.com/readbackgo/readback-go/internal/listing"
 )
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,12 +11,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/readbackgo/readback-go/cmd/readback/internal/gatebench"
 	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
-	"github.com/readbackgo/readback-go/internal/gatebench"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/terminal"
 	"github.com/readbackgo/readback-go/readback"
-	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -52,11 +51,11 @@ func (c *evalGateCommand) run(ctx context.Context, std Streams, _ []string) erro
 		return err
 	}
 	defer w.Close()
-	warehouse, err := benchWarehouse(ctx, w, c.viewer)
+	gate, progress, out := &benchGate{checker: newChecker(w), viewer: c.viewer}, terminal.NewProgress(std.Err), std.Out
+	warehouse, err := gate.warehouse(ctx)
 	if err != nil {
 		return err
 	}
-	gate, progress, out := &benchGate{checker: newChecker(w), viewer: c.viewer}, terminal.NewProgress(std.Err), std.Out
 	c.config.Guesses = c.config.Answers / 10
 	c.config.Progress = func(done float64) { progress.Report("judging", done) }
 	if c.misses {
@@ -77,62 +76,60 @@ func (c *evalGateCommand) run(ctx context.Context, std Streams, _ []string) erro
 	return writeGateReport(out, report)
 }
 
-// benchWarehouse shows the generator what the catalog lets a model see.
-func benchWarehouse(ctx context.Context, w *source.Warehouse, viewerID string) (gatebench.Warehouse, error) {
-	bench := gatebench.Warehouse{Dialect: string(w.Engine.Dialect())}
-	viewer, err := w.Viewer(viewerID)
+// warehouse shows the generator what a model would see: the describe tool's tables, and a turn's rows.
+func (g *benchGate) warehouse(ctx context.Context) (gatebench.Warehouse, error) {
+	engine := g.checker.warehouse.Engine
+	bench := gatebench.Warehouse{Dialect: string(engine.Dialect()), Query: g.query}
+	tables, err := engine.Tables(ctx)
 	if err != nil {
 		return bench, err
 	}
-	tables, err := w.Engine.Tables(ctx)
-	if err != nil {
-		return bench, err
-	}
-	meanings, err := semantic.New(w.Catalog, tables)
-	if err != nil {
-		return bench, err
-	}
-	guard, err := sqlguard.New(meanings.GuardConfig(w.Engine.Dialect()))
-	if err != nil {
-		return bench, err
-	}
-	for _, t := range meanings.Tables(viewer) {
-		bench.Tables = append(bench.Tables, benchTable(t, tables))
-	}
-	bench.Query = func(ctx context.Context, sql string) (gatebench.Result, error) {
-		query, err := guard.CheckFor(viewer, sql)
+	for _, t := range tables {
+		table, err := g.describe(ctx, t.Schema, t.Name)
 		if err != nil {
-			return gatebench.Result{}, err
+			return bench, err
 		}
-		result, err := w.Engine.Run(ctx, query)
-		if errors.Is(err, sqlguard.ErrUnavailable) {
-			err = fmt.Errorf("%w: %w", gatebench.ErrUnavailable, err)
+		if table.Columns != nil { // else the viewer may not read it
+			bench.Tables = append(bench.Tables, table)
 		}
-		return benchResult(result), err
 	}
 	return bench, nil
 }
 
-func benchTable(t semantic.TableInfo, schema []sqlguard.Table) gatebench.Table {
-	table := gatebench.Table{Name: t.Name}
-	for _, s := range schema {
-		if t.Name == s.Schema+"."+s.Name {
-			table.Schema, table.Name = s.Schema, s.Name
-		}
+// describe takes a turn for each table, since a turn's tool calls are limited.
+func (g *benchGate) describe(ctx context.Context, schema, name string) (gatebench.Table, error) {
+	turn, err := g.checker.gather(ctx, checkInput{Viewer: g.viewer})
+	if err != nil {
+		return gatebench.Table{}, err
 	}
-	for _, c := range t.Columns {
-		column := gatebench.Column{Name: c.Name}
-		if c.Unit.Known() {
-			column.Unit = c.Unit.String()
-		}
-		table.Columns = append(table.Columns, column)
+	arguments, _ := json.Marshal(map[string]string{"name": strings.TrimPrefix(schema+"."+name, ".")})
+	reply, err := turn.Tools().Call(ctx, "describe", arguments)
+	if err != nil {
+		return gatebench.Table{}, err
 	}
-	return table
+	var described struct{ Table gatebench.Table }
+	err = json.Unmarshal([]byte(reply), &described)
+	table := described.Table
+	if table.Name == schema+"."+name {
+		table.Schema, table.Name = schema, name
+	}
+	return table, err
 }
 
-func benchResult(result sqlguard.Result) gatebench.Result {
+func (g *benchGate) query(ctx context.Context, sql string) (gatebench.Result, error) {
+	turn, err := g.checker.gather(ctx, checkInput{SQL: []string{sql}, Viewer: g.viewer})
+	if errors.Is(err, readback.ErrUnavailable) {
+		err = fmt.Errorf("%w: %w", gatebench.ErrUnavailable, err)
+	}
+	if err != nil {
+		return gatebench.Result{}, err
+	}
+	return benchResult(turn.Results()[0]), nil
+}
+
+func benchResult(result readback.Result) gatebench.Result {
 	out := gatebench.Result{Cut: result.Cut}
-	for _, row := range result.Rows {
+	for _, row := range result.Rows() {
 		cells := make([]gatebench.Cell, len(row))
 		for i, cell := range row {
 			if kind := cell.Kind(); kind != units.Null && kind != units.Opaque {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/gatebench"
+	"github.com/readbackgo/readback-go/cmd/readback/internal/gatebench"
 )
 
 func evalGate(t *testing.T, args ...string) gatebench.Report {

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/readbackgo/readback-go/internal/tabular"
 )
 
 // readEvidence reads a file of --evidence: a table, a list of tables, or records.
@@ -32,7 +30,7 @@ func readEvidence(name string) ([]evidenceTable, error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(items, tableKeys.isTable) {
-		return tablesOfRecords([]byte(text))
+		return []evidenceTable{{records: json.RawMessage(text)}}, nil
 	}
 	var tables []evidenceTable
 	err = json.Unmarshal([]byte(text), &tables)
@@ -44,22 +42,4 @@ type tableKeys struct{ Columns, Rows json.RawMessage }
 
 func (k tableKeys) isTable() bool {
 	return bytes.HasPrefix(k.Columns, []byte("[")) || bytes.HasPrefix(k.Rows, []byte("["))
-}
-
-// tablesOfRecords lays records out as the library does a host's JSON.
-func tablesOfRecords(records []byte) ([]evidenceTable, error) {
-	laidOut, err := tabular.FromData(records)
-	var tables []evidenceTable
-	for _, t := range laidOut {
-		table := evidenceTable{Title: t.Name, Columns: t.Columns}
-		for _, cells := range t.Rows {
-			row := make([]any, len(cells))
-			for i, cell := range cells {
-				row[i] = cell
-			}
-			table.Rows = append(table.Rows, row)
-		}
-		tables = append(tables, table)
-	}
-	return tables, err
 }

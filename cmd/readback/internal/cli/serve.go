@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
 	"github.com/readbackgo/readback-go/readback/mcpserver"
+	"github.com/readbackgo/readback-go/sqlguard"
 )
 
 const keyVariable = "READBACK_KEY"
@@ -125,11 +126,11 @@ func (f *serveFlags) newGate(ctx context.Context, w *source.Warehouse, config re
 	if req.Viewer, err = w.Viewer(f.viewer); err != nil {
 		return nil, req, err
 	}
-	turn, err := gate.Begin(ctx, req)
-	if err != nil {
+	if _, err := gate.Begin(ctx, req); err != nil {
 		return nil, req, err
 	}
-	if !(*semantic.Warehouse)(turn.Warehouses()[0]).Catalog().Admits(req.Viewer) {
+	isFor := func(s sqlguard.Scope) bool { return s.Viewer == req.Viewer.Kind }
+	if w.Catalog != nil && len(w.Catalog.Scopes) > 0 && !slices.ContainsFunc(w.Catalog.Scopes, isFor) {
 		return nil, req, errors.New("the catalog has scopes: give a --viewer that one of them is for")
 	}
 	return gate, req, nil

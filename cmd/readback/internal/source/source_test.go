@@ -2,14 +2,14 @@ package source
 
 import (
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
+	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/catalog"
-	"github.com/readbackgo/readback-go/sqlguard"
 )
 
 func open(t *testing.T, args ...string) (*Warehouse, error) {
@@ -66,18 +66,24 @@ func TestGivenUnitsOutrankTheCatalogAndWrittenOnesDoNot(t *testing.T) {
 	defer w.Close()
 	changed := WithUnits(w.Catalog, map[string]string{"A": "gbp", "wait_seconds": "hours"})
 	want := map[string]string{"a": "gbp", "b": "usd", "Net Cents": "eur", "wait_seconds": "hours"}
-	table := sqlguard.Table{Name: "t"}
-	for name := range want {
-		table.Columns = append(table.Columns, sqlguard.Column{Name: name})
-	}
-	c, err := semantic.New(changed, []sqlguard.Table{table})
+	gate, err := readback.New(readback.Config{Warehouse: w.Engine, Catalog: changed})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, unit := range want {
-		if got, err := c.Column("t", name); err != nil || got.Unit.String() != unit {
-			t.Errorf("%s: got %v, %v; want %s", name, got.Unit, err, unit)
-		}
+	turn, err := gate.Begin(t.Context(), readback.Request{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := turn.Query(t.Context(), "SELECT * FROM t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{}
+	for _, column := range result.Columns {
+		got[column.Name] = column.Unit.String()
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 	if spec.Tables[0].Columns[0].Unit != "usd" || spec.Rules != nil {
 		t.Errorf("the original changed: %+v", spec)

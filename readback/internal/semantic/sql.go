@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/argument"
-	"github.com/readbackgo/readback-go/internal/sqltext"
+	"github.com/readbackgo/readback-go/readback/internal/argument"
+	"github.com/readbackgo/readback-go/readback/internal/sqltext"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )

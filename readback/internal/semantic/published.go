@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/argument"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/argument"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )

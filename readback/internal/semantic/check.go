@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/sqltext"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -136,8 +136,6 @@ func (k *checker) checkScopes() {
 	}
 }
 
-var numericType = regexp.MustCompile(`(?i)^\W*(unsigned )?(u?(tiny|small|medium|big|huge)?int(eger|\d+)?|(small|big)?serial|dec(imal)?|numeric|number|real|float\d*|double|money)\b`)
-
 func (k *checker) checkColumns(ctx context.Context) error {
 	for _, t := range k.tables {
 		if !t.exists || !t.allowed {
@@ -147,7 +145,7 @@ func (k *checker) checkColumns(ctx context.Context) error {
 		for _, column := range t.public().Columns {
 			subject := t.Name + "." + column.Name
 			k.checkDefinition(k.paths[subject], subject, column.Definition, column.Source)
-			if numericType.MatchString(column.Type) && !column.Unit.Known() && column.Role != units.Key && column.Role != units.Period {
+			if sqltext.IsNumeric(column.Type) && !column.Unit.Known() && column.Role != units.Key && column.Role != units.Period {
 				k.add(catalog.NoUnit, k.paths[subject], subject, "it has no unit, so figures from it are taken as written")
 			}
 			if column.CurrencyColumn != "" && t.column(column.CurrencyColumn) == nil {

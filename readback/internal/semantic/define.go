@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/argument"
 	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/argument"
 )
 
 // termKey makes "deal_value", "DealValue" and "deal values" the same.

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/argument"
 	"github.com/readbackgo/readback-go/internal/period"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/argument"
 	"github.com/readbackgo/readback-go/units"
 )
 

@@ -1,4 +1,4 @@
-package measures
+package enginetest
 
 import (
 	"fmt"

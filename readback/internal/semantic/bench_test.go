@@ -1,11 +1,11 @@
-package bench
+package semantic_test
 
 import (
 	"fmt"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 
@@ -21,7 +21,7 @@ func BenchmarkCatalog(b *testing.B) {
 			}
 			tables[i].Columns = append(tables[i].Columns, sqlguard.Column{Name: fmt.Sprint("metric_", i)})
 		}
-		file := semantic.Starter(tables)
+		file := catalog.Starter(tables)
 		b.Run(fmt.Sprint(size, "_tables"), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

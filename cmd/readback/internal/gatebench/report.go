@@ -2,39 +2,19 @@ package gatebench
 
 import (
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/readbackgo/readback-go/internal/wilson"
 )
-
-// A Rate is so many out of so many, with its 95% Wilson interval.
-type Rate struct {
-	Hits  int     `json:"hits"`
-	Total int     `json:"total"`
-	Rate  float64 `json:"rate"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-}
-
-// NewRate works out a rate and its interval. With no cases, the interval is 0 to 1.
-func NewRate(hits, total int) Rate {
-	if total == 0 {
-		return Rate{High: 1}
-	}
-	const z = 1.959964
-	n, p := float64(total), float64(hits)/float64(total)
-	centre, reach := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
-	shrink := 1 + z*z/n
-	return Rate{hits, total, p, min(p, max(0, (centre-reach)/shrink)), max(p, min(1, (centre+reach)/shrink))}
-}
 
 // A Score sets the gate's rate beside those of two baselines on the same cases.
 type Score struct {
-	Name        string `json:"name,omitempty"`
-	Gate        Rate   `json:"gate"`
-	RejectAll   Rate   `json:"reject_all"`
-	DigitsOccur Rate   `json:"digits_occur"` // passes an answer whose digits all occur in the result
+	Name        string      `json:"name,omitempty"`
+	Gate        wilson.Rate `json:"gate"`
+	RejectAll   wilson.Rate `json:"reject_all"`
+	DigitsOccur wilson.Rate `json:"digits_occur"` // passes an answer whose digits all occur in the result
 }
 
 // A Report keeps the two failures apart: honest answers blocked, and wrong ones shown.
@@ -65,11 +45,11 @@ func (p passes) with(gate, digits bool) passes {
 }
 
 func (p passes) passed(name string) Score {
-	return Score{name, NewRate(p.gate, p.total), NewRate(0, p.total), NewRate(p.digits, p.total)}
+	return Score{name, wilson.Of(p.gate, p.total), wilson.Of(0, p.total), wilson.Of(p.digits, p.total)}
 }
 
 func (p passes) caught(name string) Score {
-	return Score{name, NewRate(p.total-p.gate, p.total), NewRate(p.total, p.total), NewRate(p.total-p.digits, p.total)}
+	return Score{name, wilson.Of(p.total-p.gate, p.total), wilson.Of(p.total, p.total), wilson.Of(p.total-p.digits, p.total)}
 }
 
 type scoreboard struct {

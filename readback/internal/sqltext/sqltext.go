@@ -1,8 +1,9 @@
 // Package sqltext writes names and parameters in each dialect, for the
-// statements that the library composes itself.
+// statements that the library composes itself, and knows their types.
 package sqltext
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -26,3 +27,8 @@ func Placeholder(d sqlguard.Dialect, n int) string {
 	}
 	return "?"
 }
+
+var numericType = regexp.MustCompile(`(?i)^\W*(unsigned )?(u?(tiny|small|medium|big|huge)?int(eger|\d+)?|(small|big)?serial|dec(imal)?|numeric|number|real|float\d*|double|money)\b`)
+
+// IsNumeric reports whether a column's declared type holds numbers.
+func IsNumeric(columnType string) bool { return numericType.MatchString(columnType) }

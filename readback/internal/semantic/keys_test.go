@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -35,7 +35,7 @@ var shopTables = []sqlguard.Table{
 
 func shopFile(t testing.TB) string {
 	t.Helper()
-	data, err := os.ReadFile("../../testdata/catalogs/shop.yaml")
+	data, err := os.ReadFile("../../../testdata/catalogs/shop.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -177,7 +177,7 @@ func TestBadArgumentsAreRefusedWithoutBeingQuoted(t *testing.T) {
 func TestStarterReadsBack(t *testing.T) {
 	odd := table("null", "Net Sales (USD)", "a: b", "#x", "true", "contact_email", "größe", "two\nlines", "~", "qty")
 	tables := append([]sqlguard.Table{odd, {Schema: "a", Name: "t"}, {Schema: "b", Name: "t"}}, shopTables...)
-	spec, err := catalog.Parse(semantic.Starter(tables))
+	spec, err := catalog.Parse(catalog.Starter(tables))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -199,7 +199,7 @@ func TestWorkIsLinearInTheTables(t *testing.T) {
 			tables[i] = table(fmt.Sprint("t", i), "id", "amount_usd", fmt.Sprint("c", i))
 		}
 		return testing.AllocsPerRun(1, func() {
-			spec, err := catalog.Parse(semantic.Starter(tables))
+			spec, err := catalog.Parse(catalog.Starter(tables))
 			c, _ := semantic.New(spec, tables)
 			if hits := c.Search(owner, "t7 amount", 1); err != nil || hits[0].Name != "t7.amount_usd" && hits[0].Name != "t7" {
 				t.Fatal(hits, err)

@@ -1,4 +1,4 @@
-package measures
+package enginetest
 
 import (
 	"cmp"
@@ -6,18 +6,24 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/go-sql-driver/mysql"
+	_ "github.com/go-sql-driver/mysql"
+	_ "github.com/jackc/pgx/v5/stdlib"
+	_ "github.com/trinodb/trino-go-client/trino"
 
-	"github.com/readbackgo/readback-go/cmd/readback/internal/dburl"
-	"github.com/readbackgo/readback-go/internal/semantic"
 	"github.com/readbackgo/readback-go/internal/testserver"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
+	"github.com/readbackgo/readback-go/sqlguard/mysql"
+	"github.com/readbackgo/readback-go/sqlguard/postgres"
+	"github.com/readbackgo/readback-go/sqlguard/sqlite"
+	"github.com/readbackgo/readback-go/sqlguard/trino"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -47,37 +53,47 @@ func fixture(driver string) []string {
 	}
 }
 
-// create fills a database through its driver, and opens it as an engine.
-func create(t *testing.T, driver, dsn, url string) sqlguard.Engine {
+// create fills a database through its driver.
+func create(t *testing.T, driver, dsn string) *sql.DB {
 	t.Helper()
 	db, err := sql.Open(driver, dsn)
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() { db.Close() })
 	for _, statement := range fixture(driver) {
 		if _, err := db.ExecContext(t.Context(), statement); err != nil {
 			t.Fatal(err)
 		}
 	}
-	db.Close()
-	engine, err := dburl.Open(t.Context(), url)
-	if err != nil {
-		t.Fatal(err)
+	return db
+}
+
+// opened takes what an engine's Open returned, and closes the engine after the test.
+func opened(t *testing.T) func(sqlguard.Engine, error) sqlguard.Engine {
+	return func(engine sqlguard.Engine, err error) sqlguard.Engine {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if closer, ok := engine.(io.Closer); ok {
+			t.Cleanup(func() { closer.Close() })
+		}
+		return engine
 	}
-	t.Cleanup(func() { engine.Close() })
-	return engine
 }
 
 func openSQLite(t *testing.T) sqlguard.Engine {
 	path := filepath.Join(t.TempDir(), "shop.db")
-	return create(t, "sqlite3", path, "sqlite:"+path)
+	create(t, "sqlite3", path).Close()
+	return opened(t)(sqlite.Open(path))
 }
 
 func TestSQLite(t *testing.T) { testEngine(t, openSQLite(t)) }
 
 func TestPostgres(t *testing.T) {
-	url := testserver.StartPostgres(t).NewDatabase(t)
-	testEngine(t, create(t, "pgx", url, url))
+	db := create(t, "pgx", testserver.StartPostgres(t).NewDatabase(t))
+	testEngine(t, opened(t)(postgres.Open(t.Context(), db)))
 }
 
 func TestMySQL(t *testing.T) { testMySQL(t, testserver.StartMySQL(t)) }
@@ -85,16 +101,12 @@ func TestMySQL(t *testing.T) { testMySQL(t, testserver.StartMySQL(t)) }
 func TestMariaDB(t *testing.T) { testMySQL(t, testserver.StartMariaDB(t)) }
 
 func testMySQL(t *testing.T, server *testserver.MySQL) {
-	config, err := mysql.ParseDSN(server.DSN)
-	if err != nil {
-		t.Fatal(err)
-	}
-	testEngine(t, create(t, "mysql", server.DSN, fmt.Sprintf("mysql://%s:%s@%s/test", config.User, config.Passwd, server.Addr)))
+	testEngine(t, opened(t)(mysql.Open(t.Context(), create(t, "mysql", server.DSN))))
 }
 
 func TestTrino(t *testing.T) {
-	addr := testserver.StartTrino(t).Addr
-	testEngine(t, create(t, "trino", "http://admin@"+addr+"?catalog=memory&schema=default", "trino://admin@"+addr+"/memory/default"))
+	db := create(t, "trino", "http://admin@"+testserver.StartTrino(t).Addr+"?catalog=memory&schema=default")
+	testEngine(t, opened(t)(trino.Open(t.Context(), db)))
 }
 
 func load(t *testing.T, engine sqlguard.Engine, edits ...string) *semantic.Catalog {

@@ -1,4 +1,4 @@
-package semantic
+package catalog
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/sqltext"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -19,35 +19,37 @@ var personalName = regexp.MustCompile(`(^|_)(e_?mail(_address)?|phone(_number)?|
 // commentSource is the source of a definition that was a comment in the database.
 const commentSource = "database comment"
 
-// Starter returns a catalog file to start from. It lists every table and column, with
-// their comments and the units and roles that the default rules give, and marks the
-// columns whose names suggest that they are personal. Said, if given, has an entry
-// for each table, with what else is known of it.
-func Starter(tables []sqlguard.Table, said ...catalog.Table) []byte {
-	c, _ := New(nil, tables) // only a spec can be at fault
+// Starter returns a catalog file to start from, as "readback catalog init" writes it. It
+// lists every table and column, with their comments and the units and roles that the
+// default rules give, and marks the columns whose names suggest that they are personal.
+// Said, if given, has an entry for each table, with what else is known of it.
+func Starter(tables []sqlguard.Table, said ...Table) []byte {
+	rules, _ := units.NewRules(units.RulesConfig{}) // only a host's own rules can be at fault
+	names := nameTables(tables)
 	var out strings.Builder
 	out.WriteString(starterHead)
-	for i, t := range c.tables {
-		var known catalog.Table
+	for i, t := range tables {
+		var known Table
 		if i < len(said) {
 			known = said[i]
 		}
 		definition, source := starterDefinition(known.Definition, known.Source, t.Comment)
-		fmt.Fprintf(&out, "  - name: %s\n    definition: %s\n    source: %s\n", scalar(t.Name), definition, source)
+		fmt.Fprintf(&out, "  - name: %s\n    definition: %s\n    source: %s\n", scalar(names.of(t.Schema, t.Name)), definition, source)
 		for _, line := range keyLines(known) {
 			fmt.Fprintf(&out, "    %s\n", line)
 		}
 		// Those of the database are not declared again, so that they go when it drops them.
-		for _, line := range keyLines(c.engineKeys(tables[i])) {
+		for _, line := range keyLines(names.keys(t)) {
 			fmt.Fprintf(&out, "    # from the database, %s\n", line)
 		}
 		out.WriteString("    columns:\n")
 		for _, column := range t.Columns {
-			var own catalog.Column
-			if j := slices.IndexFunc(known.Columns, func(c catalog.Column) bool { return c.Name == column.Name }); j >= 0 {
+			var own Column
+			if j := slices.IndexFunc(known.Columns, func(c Column) bool { return c.Name == column.Name }); j >= 0 {
 				own = known.Columns[j]
 			}
-			fmt.Fprintf(&out, "      - %s\n", starterColumn(column, own))
+			guess, _ := rules.Match(t.Name, column.Name) // a rule that times out guesses nothing
+			fmt.Fprintf(&out, "      - %s\n", starterColumn(column, guess, own))
 		}
 	}
 	out.WriteString(starterTail)
@@ -56,23 +58,51 @@ func Starter(tables []sqlguard.Table, said ...catalog.Table) []byte {
 
 // starterDefinition returns two scalars.
 func starterDefinition(definition, source, comment string) (string, string) {
-	if definition == "" && comment != "" {
+	if comment = strings.TrimSpace(comment); definition == "" && comment != "" {
 		definition, source = comment, commentSource
 	}
 	return scalar(definition), scalar(source)
 }
 
-func (c *Catalog) engineKeys(t sqlguard.Table) catalog.Table {
-	keys := catalog.Table{PrimaryKey: t.PrimaryKey, UniqueKeys: t.UniqueKeys}
+// tableNames has each table's name in a file, by "table" and "schema.table" in lower case.
+type tableNames map[string]string
+
+// nameTables gives a bare name to the first table that has it, and the later ones their schemas.
+func nameTables(tables []sqlguard.Table) tableNames {
+	names := tableNames{}
+	for _, t := range tables {
+		bare, full := strings.ToLower(t.Name), qualified(t.Schema, t.Name)
+		if _, taken := names[bare]; taken {
+			names[strings.ToLower(full)] = full
+		} else {
+			names[bare], names[strings.ToLower(full)] = t.Name, t.Name
+		}
+	}
+	return names
+}
+
+func qualified(schema, table string) string {
+	if schema == "" {
+		return table
+	}
+	return schema + "." + table
+}
+
+func (n tableNames) of(schema, table string) string {
+	return n[strings.ToLower(qualified(schema, table))]
+}
+
+func (n tableNames) keys(t sqlguard.Table) Table {
+	keys := Table{PrimaryKey: t.PrimaryKey, UniqueKeys: t.UniqueKeys}
 	for _, key := range t.ForeignKeys {
-		if other := c.referenced(key); other != nil {
-			keys.ForeignKeys = append(keys.ForeignKeys, catalog.ForeignKey{Columns: key.Columns, Table: other.Name, References: key.References})
+		if other := n.of(key.Schema, key.Table); other != "" {
+			keys.ForeignKeys = append(keys.ForeignKeys, ForeignKey{Columns: key.Columns, Table: other, References: key.References})
 		}
 	}
 	return keys
 }
 
-func keyLines(t catalog.Table) (lines []string) {
+func keyLines(t Table) (lines []string) {
 	if t.PrimaryKey != nil {
 		lines = append(lines, "primary_key: "+scalars(t.PrimaryKey))
 	}
@@ -80,26 +110,29 @@ func keyLines(t catalog.Table) (lines []string) {
 		lines = append(lines, "unique_keys: "+flowList(t.UniqueKeys, scalars))
 	}
 	if t.ForeignKeys != nil {
-		lines = append(lines, "foreign_keys: "+flowList(t.ForeignKeys, func(key catalog.ForeignKey) string {
+		lines = append(lines, "foreign_keys: "+flowList(t.ForeignKeys, func(key ForeignKey) string {
 			return fmt.Sprintf("{columns: %s, table: %s, references: %s}", scalars(key.Columns), scalar(key.Table), scalars(key.References))
 		}))
 	}
 	return lines
 }
 
-func starterColumn(column ColumnInfo, said catalog.Column) string {
+func starterColumn(column sqlguard.Column, guess units.Match, said Column) string {
+	if column.Unit.Known() {
+		guess.Unit = column.Unit
+	}
 	entry := "{name: " + scalar(column.Name)
 	switch {
 	case said.Personal || personalName.MatchString(units.Normalize(column.Name)):
 		entry += ", personal: true"
-	case column.Unit != units.Unit{}:
-		entry += ", unit: " + scalar(column.Unit.String())
-	case column.Role == units.Key || column.Role == units.Period:
-		entry += ", role: " + column.Role.String()
-	case numericType.MatchString(column.Type):
+	case guess.Unit != units.Unit{}:
+		entry += ", unit: " + scalar(guess.Unit.String())
+	case guess.Role == units.Key || guess.Role == units.Period:
+		entry += ", role: " + guess.Role.String()
+	case sqltext.IsNumeric(column.Type):
 		entry += `, unit: ""`
 	}
-	if said.Definition != "" || column.Comment != "" {
+	if said.Definition != "" || strings.TrimSpace(column.Comment) != "" {
 		definition, source := starterDefinition(said.Definition, said.Source, column.Comment)
 		entry += ", definition: " + definition + ", source: " + source
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/argument"
+	"github.com/readbackgo/readback-go/readback/internal/argument"
 	"github.com/readbackgo/readback-go/units"
 )
 

@@ -1,3 +1,0 @@
-// Package measures holds the tests that run a catalog's measures, look-ups and
-// examples on every real engine.
-package measures
