@@ -29,4 +29,4 @@ func Example() {
 	// Output: Enterprise won $2.05M. SMB won $275,000.
 }
 
-func TestReadmeShowsTheExample(t *testing.T) { modeltest.CheckReadme(t) }
+func TestTheManualShowsTheExample(t *testing.T) { modeltest.CheckManual(t) }

@@ -16,21 +16,21 @@ func Environment(vendor string) (stop func()) {
 	return server.Close
 }
 
-// CheckReadme fails unless the README shows the package's example, from its first blank line on.
-func CheckReadme(t *testing.T) {
+// CheckManual fails unless the manual makes its agent as the package's example does.
+func CheckManual(t *testing.T) {
 	t.Helper()
 	source, err := os.ReadFile("example_test.go")
 	if err != nil {
 		t.Fatal(err)
 	}
-	readme, err := os.ReadFile("../../README.md")
+	page, err := os.ReadFile("../../docs/models.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, body, _ := strings.Cut(string(source), "\nfunc Example() {\n")
 	_, body, _ = strings.Cut(body, "\n\n\t")
-	body, _, _ = strings.Cut(body, "\n\t// Output:")
-	if body = strings.ReplaceAll(body, "\n\t", "\n"); body == "" || !strings.Contains(string(readme), body) {
-		t.Errorf("README.md should hold:\n%s", body)
+	body, _, _ = strings.Cut(body, "\n\tanswer, err :=")
+	if body = strings.ReplaceAll(body, "\n\t", "\n"); body == "" || !strings.Contains(string(page), body) {
+		t.Errorf("docs/models.md should hold:\n%s", body)
 	}
 }
