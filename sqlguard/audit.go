@@ -107,39 +107,6 @@ func (r *retrace) prober(ctx context.Context, e Engine) func(string, []units.Cel
 	}
 }
 
-func (g *Guard) auditTable(path []syntax.Name) *audit.Table {
-	t := g.findTable(path)
-	if t == nil || t.columns == nil {
-		return nil
-	}
-	described := t.keys
-	for _, c := range t.columns {
-		described.Columns = append(described.Columns, audit.Column{Name: c.name, Type: c.declared, Denied: c.denied})
-	}
-	return &described
-}
-
-// keysOf gives a table's keys by the places of their columns. It leaves out one with a column that is not listed.
-func (g *Guard) keysOf(t *table, described Table) audit.Table {
-	places := func(names []string) (key []int) {
-		for _, name := range names {
-			i, ok := t.index[syntax.Key(g.dialect, name)]
-			if !ok {
-				return nil
-			}
-			key = append(key, i)
-		}
-		return key
-	}
-	keys := audit.Table{Primary: places(described.PrimaryKey), Unique: unpack(described.UniqueKeys, places)}
-	for _, foreign := range described.ForeignKeys {
-		if key := places(foreign.Columns); key != nil {
-			keys.Foreign = append(keys.Foreign, key)
-		}
-	}
-	return keys
-}
-
 var outcomeLines = map[audit.Outcome]string{
 	audit.ClearedByKeys:   "Ruled out by keys: %s.",
 	audit.ClearedByResult: "Ruled out by the result: %s.",

@@ -47,6 +47,7 @@ func New(c Config) (*Guard, error) {
 	if err := errors.Join(g.allow(c.AllowTables), g.deny(c.DenyColumns), g.addScopes(c.Scopes)); err != nil {
 		return nil, fmt.Errorf("sqlguard: %w", err)
 	}
+	g.describeForAudit(c.Schema)
 	return g, nil
 }
 

@@ -19,8 +19,8 @@ type table struct {
 	columns    []tableColumn // nil if not known
 	index      map[string]int
 	view       bool
-	primaryKey []int       // indexes of columns
-	keys       audit.Table // without its columns
+	primaryKey []int // indexes of columns
+	audited    audit.Table
 	allowed    bool
 	hasDenied  bool
 	scopes     map[string]*rowScope // by kind of viewer
@@ -67,7 +67,6 @@ func (g *Guard) addSchema(schema []Table) {
 				t.primaryKey = append(t.primaryKey, i)
 			}
 		}
-		t.keys = g.keysOf(t, described)
 	}
 }
 

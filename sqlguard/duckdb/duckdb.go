@@ -126,7 +126,7 @@ func (e *Engine) run(ctx context.Context, s backend.Statement) (sqlguard.Result,
 const listColumns = `
 SELECT c.schema_name, c.table_name, v.view_oid IS NOT NULL AND NOT ?, coalesce(t.comment, v.comment, ''),
   c.column_name, c.data_type, coalesce(c.comment, ''), contains(coalesce(t.sql, ''), 'GENERATED ALWAYS') AND c.column_default IS NOT NULL,
-  if(c.data_type LIKE 'ENUM(%)', c.data_type, ''), ''
+  NOT c.is_nullable, if(c.data_type LIKE 'ENUM(%)', c.data_type, ''), ''
 FROM duckdb_columns() c LEFT JOIN duckdb_views() v ON v.view_oid = c.table_oid AND v.database_oid = c.database_oid
 LEFT JOIN duckdb_tables() t ON t.table_oid = c.table_oid AND t.database_oid = c.database_oid
 WHERE c.database_name = current_database() AND NOT c.internal

@@ -15,7 +15,7 @@ import (
 // exist. A join would also be slow: the server builds each side in full.
 const (
 	listColumns = `SELECT table_schema, table_name, false, '', column_name, column_type, column_comment,
-		extra LIKE 'VIRTUAL%%', IF(data_type = 'enum', column_type, ''), '' FROM information_schema.columns
+		extra LIKE 'VIRTUAL%%', is_nullable = 'NO', IF(data_type = 'enum', column_type, ''), '' FROM information_schema.columns
 		WHERE table_schema IN (%s) AND privileges LIKE '%%select%%' AND extra NOT LIKE '%%INVISIBLE%%'
 		ORDER BY CAST(table_schema AS BINARY), CAST(table_name AS BINARY), ordinal_position`
 	listTables = `SELECT table_schema, table_name, table_type = 'VIEW', IF(table_type = 'VIEW', '', COALESCE(table_comment, ''))

@@ -24,7 +24,7 @@ WITH RECURSIVE domains (id, base, modifier) AS (
 )
 SELECT n.nspname, c.relname, c.relkind IN ('v', 'm'), coalesce(about_table.description, ''), a.attname,
   format_type(t.oid, coalesce(b.modifier, a.atttypmod)) || coalesce(' COLLATE ' || quote_ident(l.collname), ''),
-  coalesce(about_column.description, ''), a.attgenerated = 'v',
+  coalesce(about_column.description, ''), a.attgenerated = 'v', a.attnotnull,
   CASE WHEN t.typtype = 'e' THEN (
     SELECT coalesce(string_agg(quote_literal(enumlabel), ',' ORDER BY enumsortorder), '') FROM pg_enum WHERE enumtypid = t.oid
   ) ELSE '' END,

@@ -103,7 +103,7 @@ const (
 	listTables = `SELECT name, type FROM sqlite_schema
 		WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name`
 	// Hidden 1 is a virtual table's own column; 2 is a virtual generated column, and 3 a stored one.
-	listColumns = `SELECT name, type, hidden FROM pragma_table_xinfo(?) WHERE hidden <> 1 ORDER BY cid`
+	listColumns = `SELECT name, type, hidden, "notnull" FROM pragma_table_xinfo(?) WHERE hidden <> 1 ORDER BY cid`
 )
 
 func (c *conn) tables(ctx context.Context) ([]sqlguard.Table, error) {
@@ -128,7 +128,9 @@ func (c *conn) tables(ctx context.Context) ([]sqlguard.Table, error) {
 		}
 		table := sqlguard.Table{Name: row[0].String(), View: row[1].String() == "view"}
 		for _, column := range columns {
-			table.Columns = append(table.Columns, sqlguard.Column{Name: column[0].String(), Type: column[1].String(), Virtual: column[2].String() == "2"})
+			table.Columns = append(table.Columns, sqlguard.Column{
+				Name: column[0].String(), Type: column[1].String(), Virtual: column[2].String() == "2", NotNull: column[3].String() == "1",
+			})
 		}
 		tables = append(tables, table)
 	}

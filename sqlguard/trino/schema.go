@@ -13,7 +13,8 @@ import (
 )
 
 const listColumns = `
-SELECT c.table_schema, c.table_name, t.table_type = 'VIEW', '', c.column_name, c.data_type, coalesce(c.comment, ''), false, '', ''
+SELECT c.table_schema, c.table_name, t.table_type = 'VIEW', '', c.column_name, c.data_type, coalesce(c.comment, ''), false,
+  c.is_nullable = 'NO', '', ''
 FROM information_schema.columns c
 JOIN information_schema.tables t ON t.table_schema = c.table_schema AND t.table_name = c.table_name
 WHERE c.table_schema IN (%[1]s) AND t.table_schema IN (%[1]s)

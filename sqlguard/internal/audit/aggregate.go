@@ -37,7 +37,7 @@ func (s site) overRows(e *syntax.Expr, class builtin.Class) *value {
 		v = v.with(s.doubtQuoted(s.values[arg])...)
 	}
 	if !v.aggregated {
-		v = v.with(s.doubtAggregate(class, arg, clauses.Distinct)...)
+		v = v.with(union(s.doubtAggregate(class, arg, clauses.Distinct), s.doubtRows(class, arg))...)
 	}
 	v.data, v.typ = true, s.aggregateType(class, arg)
 	if isWindow(e) {
@@ -72,6 +72,14 @@ func (s site) aggregateType(class builtin.Class, arg *syntax.Expr) dataType {
 	return unknownType
 }
 
+// doubtRows suspects the choice of rows that a count, a sum or a mean is taken over.
+func (s site) doubtRows(class builtin.Class, arg *syntax.Expr) []*doubt {
+	if isWindow(s.aggregate) || !slices.Contains([]builtin.Class{builtin.Count, builtin.Sum, builtin.Mean}, class) {
+		return nil
+	}
+	return union(s.doubtExcludedNulls(arg), s.doubtArbitraryRows())
+}
+
 // doubtAggregate suspects the site's aggregate. Arg is nil for count(*).
 func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct bool) []*doubt {
 	name := functionName(s.aggregate)
@@ -80,7 +88,7 @@ func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct boo
 	case class == builtin.Count && distinct:
 		return s.doubtCountedZeros(arg)
 	case class == builtin.Count:
-		return union(s.doubtCountedZeros(arg), s.doubtCount(class, arg))
+		return slices.Concat(s.doubtCountedZeros(arg), s.doubtCount(class, arg), s.doubtUnmatchedCounted(arg))
 	case arg == nil:
 		return nil
 	case class == builtin.Sum && !distinct && s.values[arg].measures == nil: // sum(CASE WHEN … THEN 1 END)
@@ -97,9 +105,9 @@ func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct boo
 	case distinct:
 		return union(doubts, s.doubtDistinctValues(arg))
 	case class == builtin.Mean:
-		doubts = slices.Concat(doubts, s.doubtMeanOfMeans(arg), s.doubtAveragedZeros(arg))
+		doubts = slices.Concat(doubts, s.doubtMeanOfMeans(arg), s.doubtAveragedZeros(arg), s.doubtCoalescedMean(arg), s.doubtMeanOfMatched(arg))
 	default:
-		doubts = union(doubts, s.doubtAddedUp(arg))
+		doubts = slices.Concat(doubts, s.doubtAddedUp(arg), s.doubtUnitPrices(arg), s.doubtNullAddend(arg))
 	}
 	return union(doubts, s.doubtFanOut(class, arg))
 }
@@ -157,6 +165,47 @@ func (s site) doubtAddedUp(arg *syntax.Expr) []*doubt {
 		return nil
 	}
 	return []*doubt{d}
+}
+
+// doubtUnitPrices suspects sum(unit_price) over rows that each have a quantity.
+func (s site) doubtUnitPrices(arg *syntax.Expr) []*doubt {
+	price := s.values[arg].column
+	if price == nil || isWindow(s.aggregate) || !isUnitPrice(price.name) {
+		return nil
+	}
+	quantities := filter(price.item.columns, func(c *column) bool { return c.typ < text && isQuantity(c.name) })
+	if len(quantities) != 1 {
+		return nil
+	}
+	d := newDoubt(AddedUp, s.shown(s.aggregate)+" takes the price of one unit, whatever the row's "+quantities[0].name,
+		"Sum the price times the quantity.")
+	d.routine = true
+	d.harmed = func() (bool, error) {
+		return s.anyRow(func(p *probe) string { return p.column(quantities[0]) + " <> 1 AND " + p.text(arg) + " <> 0" })
+	}
+	return []*doubt{d}
+}
+
+// doubtArbitraryRows suspects an aggregate over a subquery that has a LIMIT and no ORDER BY.
+func (s site) doubtArbitraryRows() (doubts []*doubt) {
+	for _, it := range s.items {
+		inner := it.innerFrame()
+		if inner == nil || it.derived.cut == nil || it.invented || it.derived.single {
+			continue
+		}
+		limit, _ := s.number(it.derived.cut)
+		if limit.Sign() <= 0 {
+			continue
+		}
+		d := newDoubt(ArbitraryRows, fmt.Sprintf("%s is over any %s rows, since their LIMIT has no ORDER BY", s.shown(s.aggregate), limit),
+			"Add the ORDER BY, or leave out the LIMIT.")
+		d.harmed = func() (bool, error) {
+			p := inner.newProbe()
+			return p.exists("SELECT count(*) AS " + p.newName() + " FROM (" + p.copy(inner.Span) + ") AS " + Marker + "uncut HAVING count(*) > " + limit.String())
+		}
+		doubts = append(doubts, d)
+	}
+	return doubts
 }
 
 // sharedByGroups reports whether a value of the site's distinct count is in

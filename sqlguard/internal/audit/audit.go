@@ -44,8 +44,11 @@ type Table struct {
 
 // A Column is a column of a Table.
 type Column struct {
-	Name, Type string
-	Denied     bool
+	Name, Type      string
+	Denied, NotNull bool
+	// References are the columns that it alone is a foreign key to, and Referenced means that it is one of those.
+	References []*Column
+	Referenced bool
 }
 
 // Marker starts every name that a probe makes up, and so each of its result's columns.
@@ -67,19 +70,26 @@ type Pattern struct {
 
 // The patterns.
 var (
-	FanOut          = Pattern{"fan_out", "rows repeated by a join"}
-	MeanOfMeans     = Pattern{"mean_of_means", "a mean of means or rates"}
-	AddedUp         = Pattern{"added_up", "distinct counts, means or rates added up"}
-	DistinctValues  = Pattern{"distinct_values", "equal values dropped by DISTINCT"}
-	CountedZeros    = Pattern{"counted_zeros", "rows that a condition fails to leave out"}
-	IntegerDivision = Pattern{"integer_division", "a remainder dropped by integer division"}
-	Ungrouped       = Pattern{"ungrouped_column", "a column outside GROUP BY"}
-	NullComparison  = Pattern{"null_comparison", "a comparison with NULL"}
-	Precedence      = Pattern{"precedence", "OR beside AND without parentheses"}
-	MisspeltValue   = Pattern{"misspelt_value", "a filter value that the data spells otherwise"}
-	MisspeltColumn  = Pattern{"misspelt_column", "a quoted name that is no column"}
-	TextAsNumber    = Pattern{"text_as_number", "text taken for numbers"}
-	TimeArithmetic  = Pattern{"time_arithmetic", "dates or times taken for numbers"}
+	FanOut            = Pattern{"fan_out", "rows repeated by a join"}
+	WrongJoin         = Pattern{"wrong_join", "a join of keys that identify different things"}
+	OuterJoin         = Pattern{"outer_join", "the unmatched rows of a LEFT JOIN"}
+	MeanOfMeans       = Pattern{"mean_of_means", "a mean of means or rates"}
+	AddedUp           = Pattern{"added_up", "distinct counts, means or rates added up"}
+	DistinctValues    = Pattern{"distinct_values", "equal values dropped by DISTINCT"}
+	CountedZeros      = Pattern{"counted_zeros", "rows that a condition fails to leave out"}
+	IntegerDivision   = Pattern{"integer_division", "a remainder dropped by integer division"}
+	Ungrouped         = Pattern{"ungrouped_column", "a column outside GROUP BY"}
+	NullComparison    = Pattern{"null_comparison", "a comparison with NULL"}
+	NullDropped       = Pattern{"null_dropped", "rows lost to a NULL"}
+	NullAsValue       = Pattern{"null_as_value", "a NULL taken for a value"}
+	LastDay           = Pattern{"last_day", "a range of times that loses its last day"}
+	ArbitraryRows     = Pattern{"arbitrary_rows", "a LIMIT with no ORDER BY"}
+	ConstantCondition = Pattern{"constant_condition", "a condition that no row, or every row, meets"}
+	Precedence        = Pattern{"precedence", "OR beside AND without parentheses"}
+	MisspeltValue     = Pattern{"misspelt_value", "a filter value that the data spells otherwise"}
+	MisspeltColumn    = Pattern{"misspelt_column", "a quoted name that is no column"}
+	TextAsNumber      = Pattern{"text_as_number", "text taken for numbers"}
+	TimeArithmetic    = Pattern{"time_arithmetic", "dates or times taken for numbers"}
 )
 
 // An Outcome is how a doubt was settled.
@@ -144,6 +154,7 @@ type auditor struct {
 func Run(s Statement) []Finding {
 	a := &auditor{Statement: s, values: map[*syntax.Expr]*value{}, answers: map[string]answer{}, sought: map[filterKey][]*syntax.Expr{}}
 	a.result = a.query(s.Query, scope{})
+	a.result.doubts = union(a.result.doubts, a.doubtNullFirst())
 	var doubts []*doubt
 	for i := range s.Columns {
 		for _, d := range a.doubtsOf(i) {

@@ -15,7 +15,7 @@ func (s site) logic(e *syntax.Expr) *value {
 		masked(v.doubts)
 	}
 	if e.Text == "or" {
-		return v.with(s.doubtPrecedence(e)...)
+		return v.with(union(s.doubtPrecedence(e), s.doubtTautology(e))...)
 	}
 	return v
 }
@@ -44,7 +44,10 @@ func (s site) comparison(e *syntax.Expr) *value {
 	if v = v.with(s.doubtSpelling(e.Args[0], e.Args[1:], op)...); e.Not {
 		masked(v.doubts)
 	}
-	v = v.with(union(s.doubtNull(e), s.doubtTextOrder(e))...)
+	if c := args[0].column; c != nil && e.Text == "is null" {
+		c.nullTested = true
+	}
+	v = v.with(slices.Concat(s.doubtNull(e), s.doubtTextOrder(e), s.doubtMatchedKeys(e), s.doubtLastDay(e), s.doubtWeekday(e))...)
 	v.typ, v.measures, v.quoted = integer, nil, nil
 	return v
 }
@@ -100,17 +103,25 @@ func (s site) doubtWhenNull(operand, when *syntax.Expr) []*doubt {
 	return []*doubt{s.doubtEqualsNull(operand, false)}
 }
 
-// selectsNoNull reports whether a subquery's column is a primary key, or is tested in its WHERE.
-func (s site) selectsNoNull(q *syntax.Query) bool {
+// onlyColumn returns the column that a subquery selects, or nil if it selects anything else.
+func (a *auditor) onlyColumn(q *syntax.Query) *column {
 	core := q.Terms[0].Select
-	if len(q.Terms) > 1 || core == nil || len(core.Items) != 1 || core.Items[0].Expr == nil {
-		return false
+	if len(q.Terms) > 1 || core == nil {
+		return nil
 	}
-	c := s.values[core.Items[0].Expr].column
+	if len(core.Items) != 1 || core.Items[0].Expr == nil {
+		return nil
+	}
+	return a.values[core.Items[0].Expr].column
+}
+
+// selectsNoNull reports whether a subquery's column is declared NOT NULL, or is tested in its WHERE.
+func (s site) selectsNoNull(q *syntax.Query) bool {
+	c, core := s.onlyColumn(q), q.Terms[0].Select
 	if c == nil {
 		return false
 	}
-	if t := c.item.table; t != nil && len(core.From) == 1 && slices.Contains(c.item.at(t.Primary), c) {
+	if c.declared != nil && c.declared.NotNull && len(core.From) == 1 {
 		return true
 	}
 	return slices.ContainsFunc(conjuncts(core.Where), func(e *syntax.Expr) bool {

@@ -70,28 +70,40 @@ var (
 	prepositions = strings.Fields("per by from for with in on to at")
 )
 
-// namedItem returns the table that a count is named for, or nil: by its alias, as in count(*) AS
-// active_artists, or else by its column. A catalogue that is looked up is none: "tracks" may be those sold.
+// namedItem returns the table that a count is named for, or nil: by its alias, or else by its
+// column. A catalogue that is looked up is none: "tracks" may be those sold.
 func (s site) namedItem(arg *syntax.Expr) *item {
-	if s.top == nil || s.top.Expr != s.aggregate {
+	named := s.namedTable()
+	if s.isWholeItem() && s.countedWords() == nil && arg != nil && len(arg.Path) > 1 {
+		if own := s.itemsOf(s.values[arg].measures); len(own) == 1 {
+			named = own[0]
+		}
+	}
+	if named == nil || named != s.items[0] && named.isCatalogue() {
 		return nil
 	}
-	alias := s.top.Alias.Text
-	name := filter(nameWords(alias), func(word string) bool { return !slices.Contains(countWords, word) })
-	named := filter(s.items, func(it *item) bool { return it.table != nil && containsRun(name, nameWords(it.label())) })
-	switch {
-	case name == nil && arg != nil && len(arg.Path) > 1:
-		named = s.itemsOf(s.values[arg].measures)
-	case hasWord(alias, prepositions):
+	return named
+}
+
+func (s site) isWholeItem() bool { return s.top != nil && s.top.Expr == s.aggregate }
+
+// countedWords returns those of a count's alias that say what it counts.
+func (s site) countedWords() []string {
+	return filter(nameWords(s.top.Alias.Text), func(word string) bool { return !slices.Contains(countWords, word) })
+}
+
+// namedTable returns the table that a count's alias ends in, or nil. In
+// "invoice_lines" and "customer_visits" the last word is the thing counted.
+func (s site) namedTable() *item {
+	if !s.isWholeItem() || hasWord(s.top.Alias.Text, prepositions) {
 		return nil
-	default:
-		// In "invoice_lines" and "customer_visits" the last word is the thing counted.
-		named = filter(named, func(it *item) bool {
-			own := nameWords(it.label())
-			return slices.Equal(name[len(name)-len(own):], own)
-		})
 	}
-	if len(named) != 1 || named[0] != s.items[0] && named[0].isCatalogue() {
+	name := s.countedWords()
+	named := filter(s.items, func(it *item) bool {
+		own := nameWords(it.label())
+		return it.table != nil && len(own) <= len(name) && slices.Equal(name[len(name)-len(own):], own)
+	})
+	if len(named) != 1 {
 		return nil
 	}
 	return named[0]

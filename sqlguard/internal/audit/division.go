@@ -24,7 +24,7 @@ func (s site) quotient(e *syntax.Expr, v *value) *value {
 	if right.statistic == rowCount { // sum(daily_users) / count(*) is their mean
 		v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != AddedUp })
 	}
-	switch {
+	switch v = v.with(union(s.doubtMeanOverAll(e), s.doubtBaseOfMatched(e))...); {
 	case s.Dialect.In(syntax.MySQL | syntax.DuckDB):
 		v.typ = fraction
 	case v.typ == integer, s.Dialect == syntax.SQLite && v.typ != fraction:
@@ -48,6 +48,11 @@ func (s site) doubtDivision(e *syntax.Expr) *doubt {
 		})
 	}
 	d.harmed = func() (bool, error) {
+		if s.isRounded() {
+			if harmed, err := s.changesRounded(e); !harmed {
+				return false, err
+			}
+		}
 		harmed, err := compare(differ)
 		if harmed && s.isColumn(e, false) {
 			// Below 2 the quotient may be a ratio, whose fraction is the figure.
@@ -61,14 +66,26 @@ func (s site) doubtDivision(e *syntax.Expr) *doubt {
 	return d
 }
 
+// isRounded reports whether the site lies within a round() that is a whole item of the select list.
+func (s site) isRounded() bool {
+	return s.top != nil && s.top.Expr.Kind == syntax.Call && functionName(s.top.Expr) == "round" && len(s.top.Expr.Args) > 0
+}
+
+// changesRounded reports whether the site's item would differ if a division in it were exact.
+func (s site) changesRounded(e *syntax.Expr) (bool, error) {
+	return s.anyGroup(func(p *probe) string {
+		exact := edit{Span: e.Span, text: "(" + p.text(e.Args[0]) + " * 1e0 / nullif(" + p.text(e.Args[1]) + ", 0))"}
+		return differ(p.text(s.top.Expr), p.textWith(s.top.Expr, exact))
+	})
+}
+
 // isColumn reports whether an expression is all that a column of the result holds, but perhaps for a round().
 func (s site) isColumn(e *syntax.Expr, orRounded bool) bool {
 	if s.top == nil || s.frame != s.result.frame {
 		return false
 	}
 	top := s.top.Expr
-	isRound := top.Kind == syntax.Call && functionName(top) == "round" && len(top.Args) > 0
-	return top == e || orRounded && isRound && top.Args[0] == e
+	return top == e || orRounded && s.isRounded() && top.Args[0] == e
 }
 
 func isWhole(c units.Cell) bool {

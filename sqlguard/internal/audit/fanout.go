@@ -21,6 +21,9 @@ func (s site) doubtFanOut(class builtin.Class, arg *syntax.Expr) (doubts []*doub
 	if class == builtin.Sum {
 		parts = s.addends(arg)
 	}
+	if amounts := filter(parts, func(part *syntax.Expr) bool { return !s.values[part].isBenchmark() }); amounts != nil {
+		parts = amounts
+	}
 	for _, part := range parts {
 		if measures := s.values[part].measures; s.mayRepeat() && s.itemsOf(measures) != nil {
 			d := newDoubt(FanOut, "", "")
@@ -31,6 +34,11 @@ func (s site) doubtFanOut(class builtin.Class, arg *syntax.Expr) (doubts []*doub
 		}
 	}
 	return doubts
+}
+
+// isBenchmark reports whether a value is one that each row is measured against, as in sum(wait - mean_wait).
+func (v *value) isBenchmark() bool {
+	return v.statistic == mean || v.statistic == groupRate || len(v.measures) == 1 && hasWord(v.measures[0].name, benchmarkWords)
 }
 
 // addends splits total - coalesce(refund, 0), whose columns each have rows of their own.
@@ -117,8 +125,8 @@ func (s site) anyGroupOfRows(g *grain, part *syntax.Expr, test string) (bool, er
 			identity = append(identity, p.text(part))
 		}
 	}
-	if c := s.aggregate.Clauses; c != nil && c.Filter != nil {
-		conditions = append(conditions, p.text(c.Filter))
+	if only := filterOf(s.aggregate); only != nil {
+		conditions = append(conditions, p.text(only))
 	}
 	rows := "SELECT " + strings.Join(list, ", ") + p.rows(conditions...) + groupedBy(groups, identity)
 	return p.exists("SELECT count(*) AS " + p.newName() + " FROM (" + rows + ") AS " + Marker + "once" + groupedBy(names) + " HAVING " + test)

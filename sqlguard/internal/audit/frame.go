@@ -14,6 +14,8 @@ type relation struct {
 	frame   *frame   // nil unless it is one SELECT
 	single  bool     // it has at most one row
 	stored  bool     // it reads a table
+	// cut is the LIMIT of a query that has no ORDER BY.
+	cut *syntax.Expr
 }
 
 // A term is an expression in a SELECT, or a column that a * stands for.
@@ -69,15 +71,19 @@ type item struct {
 	invented bool
 	// ranged means that an inequality ties it to another item, and filtered that any other condition narrows it.
 	ranged, filtered bool
+	// optional means that an outer join fills it with NULLs where it has no match, and unmatched that WHERE keeps only those rows.
+	optional, unmatched bool
 }
 
 type column struct {
 	item      *item
 	name, key string
 	typ       dataType
-	denied    bool
+	declared  *Column // nil unless it is a described table's
 	doubts    []*doubt
 	inner     term // for a derived table, what it selects
+	// nullTested means that the statement asks whether it IS NULL.
+	nullTested bool
 }
 
 // A site is a place in a SELECT.

@@ -41,7 +41,7 @@ func (f *frame) grainOf(measures, fixed []*column, summed bool) *grain {
 	}
 	// Rows that the statement made, or matches by a range, are periods or cases that it means to go through.
 	g.take(filter(f.items, func(it *item) bool {
-		return !g.items[it] && (it.invented || it.ranged && f.joinColumns(it, func(*column) bool { return true }) == nil)
+		return !g.items[it] && (it.invented || it.ranged && f.joinColumns(it, anyColumn) == nil)
 	})...)
 	return g
 }
@@ -97,7 +97,7 @@ func (g *grain) identity(p *probe) (exprs []string) {
 // identity writes expressions that tell an item's rows apart. Without a key, it numbers them.
 func (it *item) identity(p *probe) []string {
 	const numbering = "row_number() OVER ()"
-	readable := func(c *column) bool { return !c.denied }
+	readable := func(c *column) bool { return c.declared == nil || !c.declared.Denied }
 	switch inner := it.innerFrame(); {
 	case inner != nil && !inner.Distinct && it.from.Columns == nil:
 		return []string{p.expose(it, numbering)}

@@ -19,12 +19,12 @@ func (f *frame) restrict(condition *syntax.Expr, only []*item) (doubts []*doubt)
 		v := site{frame: f, clause: inRows, conjunct: e}.condition(e)
 		doubts = union(doubts, v.doubts)
 		items := f.itemsOf(v.reads)
-		isEquality := e.Kind == syntax.Compare && len(e.Args) == 2 && !e.Not && (e.Text == "=" || e.Text == "in")
+		equates := e.Kind == syntax.Compare && len(e.Args) == 2 && !e.Not && (e.Text == "=" || e.Text == "in")
 		for _, it := range items {
-			it.ranged = it.ranged || len(items) > 1 && !isEquality
+			it.ranged = it.ranged || len(items) > 1 && !equates
 			it.filtered = it.filtered || len(items) == 1
 		}
-		if !isEquality {
+		if !equates {
 			continue
 		}
 		for i, side := range e.Args {
@@ -50,8 +50,8 @@ func conjuncts(e *syntax.Expr) (list []*syntax.Expr) {
 	return list
 }
 
-// equateNames notes the equalities of USING or NATURAL.
-func (f *frame) equateNames(from *syntax.From, earlier, joined []*item) {
+// equateNames notes the equalities of USING or NATURAL, and returns their doubts.
+func (f *frame) equateNames(from *syntax.From, earlier, joined []*item) (doubts []*doubt) {
 	for _, it := range joined {
 		for _, right := range it.columns {
 			if !from.Natural && !slices.ContainsFunc(from.Using, func(n syntax.Name) bool { return n.Key == right.key }) {
@@ -60,9 +60,11 @@ func (f *frame) equateNames(from *syntax.From, earlier, joined []*item) {
 			if i := slices.IndexFunc(earlier, func(other *item) bool { return other.find(right.key) != nil }); i >= 0 {
 				left := earlier[i].find(right.key)
 				f.equalities = append(f.equalities, equality{left, []*column{right}}, equality{right, []*column{left}})
+				doubts = append(doubts, f.doubtJoinKeys(left, right)...)
 			}
 		}
 	}
+	return doubts
 }
 
 // itemsOf returns those of the frame's items that the columns belong to.
@@ -121,7 +123,7 @@ func (k closure) add(items ...*item) {
 }
 
 func (k closure) fixes(it *item) bool {
-	if slices.ContainsFunc(it.keys, func(key []*column) bool { return all(key, k.has) }) {
+	if it.unmatched || slices.ContainsFunc(it.keys, func(key []*column) bool { return all(key, k.has) }) {
 		return true
 	}
 	if it.derived == nil {
@@ -162,6 +164,8 @@ func plainColumns(terms []term) (columns []*column) {
 	return columns
 }
 
+func anyColumn(*column) bool { return true }
+
 // joinColumns returns an item's columns that equal something of the other items that passes a test.
 func (f *frame) joinColumns(it *item, test func(*column) bool) (columns []*column) {
 	for _, eq := range f.equalities {
@@ -184,11 +188,9 @@ func (k closure) learnKeys() error {
 		if next == nil {
 			return nil
 		}
-		it, p := next[0], (&frame{auditor: f.auditor}).newProbe()
+		it := next[0]
 		key := f.joinColumns(it, k.has)
-		names := p.columns(key)
-		repeats, err := p.exists("SELECT count(*) AS " + p.newName() + p.table(it) + " WHERE " + names[0] + " IS NOT NULL" +
-			groupedBy(names) + " HAVING count(*) > 1")
+		repeats, err := it.repeats(key)
 		if err != nil {
 			return err
 		}
@@ -198,6 +200,16 @@ func (k closure) learnKeys() error {
 		}
 	}
 }
+
+// repeats reports whether two rows of a stored table agree on some columns.
+func (it *item) repeats(key []*column) (bool, error) {
+	p := it.frame.tableProbe()
+	names := p.columns(key)
+	return p.exists("SELECT count(*) AS " + p.newName() + p.table(it) + " WHERE " + names[0] + " IS NOT NULL" + groupedBy(names) + " HAVING count(*) > 1")
+}
+
+// tableProbe starts a probe of a stored table, apart from the statement's rows.
+func (a *auditor) tableProbe() *probe { return (&frame{auditor: a}).newProbe() }
 
 // table writes a FROM that has one stored table, by the name that the statement gave it.
 func (p *probe) table(it *item) string {

@@ -1,55 +1,42 @@
 package audit
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/readbackgo/readback-go/internal/words"
-)
-
-var (
-	priceWords = strings.Fields("price unit per")
-	// These describe one use of a thing in a catalogue: a track played, a product shipped.
-	extentWords = strings.Fields(`cost fee rate charge weight kg gram duration length runtime millisecond ms second minute hour
-		byte distance km mile calorie credit point seat`)
-	totalWords = strings.Fields("total annual budget")
-)
+import "slices"
 
 // isPerUse reports whether a column holds for each row that refers to its own, as a
 // plan's price does for each subscription. Whether its sum over those rows is
 // meant then depends on the sentence.
 func (c *column) isPerUse(summed bool) bool {
 	it := c.item
+	users := it.frame.usersOf(it)
 	isPrice, isExtent := hasWord(c.name, priceWords), it.isCatalogue() && hasWord(c.name, extentWords)
+	// Where each use has an amount of its own, that is what it cost.
+	isCharged := hasWord(c.name, unitWords) || !slices.ContainsFunc(users, (*item).hasAmount)
 	switch {
-	case hasWord(c.name, totalWords):
+	case hasWord(c.name, onceWords):
 		return false
 	case it != it.frame.items[0]: // it is looked up
-		return isPrice || isExtent
+		return isExtent || isPrice && (isCharged || it.isNamed() || it.isCatalogue())
 	case !summed || !it.isCatalogue():
 		return false
 	}
 	// A catalogue's prices have no sum of their own, and nor do its extents beside a table of events.
-	return isPrice || isExtent && !all(it.frame.usersOf(it), (*item).isCatalogue)
+	return isPrice && isCharged || isExtent && !all(users, (*item).isCatalogue)
 }
 
 // isCatalogue tells a table of things from one of events, which have a date.
 func (it *item) isCatalogue() bool {
 	return !slices.ContainsFunc(it.columns, func(c *column) bool {
-		isDate := c.typ.isTime() || hasWord(c.name, []string{"date", "at", "on", "day"})
-		return isDate && !hasWord(c.name, []string{"release", "released", "launch", "launched", "added", "updated", "update"})
+		isDate := c.typ.isTime() || hasWord(c.name, whenWords) || c.typ == text && isParticiple(c.name)
+		return isDate && !hasWord(c.name, listingWords)
 	})
 }
 
-func nameWords(name string) (list []string) {
-	for _, word := range words.WithoutMarks(words.OfName(name)) {
-		list = append(list, words.Singular(word.Text))
-	}
-	return list
+func (it *item) isNamed() bool {
+	return slices.ContainsFunc(it.columns, func(c *column) bool { return hasWord(c.name, labelWords) })
 }
 
-func hasWord(name string, wanted []string) bool {
-	return slices.ContainsFunc(nameWords(name), func(word string) bool { return slices.Contains(wanted, word) })
+func (it *item) hasAmount() bool {
+	return slices.ContainsFunc(it.columns, func(c *column) bool { return c.typ < text && hasWord(c.name, amountWords) })
 }
 
 // usersOf returns the first item that is joined to another and not looked up from it.

@@ -67,6 +67,14 @@ func (p *probe) copy(span syntax.Span) string {
 
 func (p *probe) text(e *syntax.Expr) string { return "(" + p.copy(e.Span) + ")" }
 
+// textWith is text, with edits that hold for this copy alone.
+func (p *probe) textWith(e *syntax.Expr, edits ...edit) string {
+	kept := p.edits
+	defer func() { p.edits = kept }()
+	p.edits = slices.Concat(edits, kept)
+	return p.text(e)
+}
+
 func (p *probe) term(t term) string {
 	if t.expr == nil {
 		return p.column(t.column)

@@ -24,6 +24,9 @@ func (a *auditor) query(q *syntax.Query, sc scope) *relation {
 	if q.Limit != nil && q.Limit.Kind == syntax.Number && q.Limit.Text == "1" {
 		r.single = true
 	}
+	if q.Limit != nil && q.OrderBy == nil {
+		r.cut = q.Limit
+	}
 	return r
 }
 
@@ -76,12 +79,14 @@ func (f *frame) walk() *relation {
 		f.outputs = append(f.outputs, term{f.item(i), it.Expr, name.Text, name.Key})
 	}
 	f.doubts = union(f.doubts, f.restrict(f.Where, nil))
+	f.doubts = slices.Concat(f.doubts, f.doubtContradiction(), f.antiJoins())
 	f.groupBy()
 	for _, condition := range []*syntax.Expr{f.Having, f.Qualify} {
 		if condition != nil {
 			r.doubts = union(r.doubts, site{frame: f, clause: inGroup}.condition(condition).doubts)
 		}
 	}
+	r.doubts = union(r.doubts, f.doubtZeroMatches())
 	if r.single = f.grouped() && len(f.groups) == 0 || len(f.items) == 0; !r.single {
 		r.doubts = union(r.doubts, f.doubts)
 	}
@@ -152,12 +157,11 @@ func (f *frame) join(list []*syntax.From, optional bool) {
 			f.items = append(f.items, f.newItem(from))
 		}
 		joined := f.items[first:]
-		f.equateNames(from, f.items[:first], joined)
-		var doubts []*doubt
+		doubts := f.equateNames(from, f.items[:first], joined)
 		if outer {
-			doubts = f.restrict(from.On, joined)
+			doubts = union(doubts, f.restrict(from.On, joined))
 		} else {
-			doubts = f.restrict(from.On, nil)
+			doubts = union(doubts, f.restrict(from.On, nil))
 		}
 		if from.Group == nil && joined[0].derived != nil {
 			doubts = union(doubts, joined[0].derived.doubts)
@@ -166,16 +170,17 @@ func (f *frame) join(list []*syntax.From, optional bool) {
 		case from.Join == syntax.Semi:
 			f.items, f.doubts = f.items[:first], union(f.doubts, masked(doubts))
 		case outer || optional:
-			taint(joined, doubts)
+			makeOptional(joined, doubts)
 		default:
 			f.doubts = union(f.doubts, doubts)
 		}
 	}
 }
 
-// taint puts the doubts of an outer join on its own columns, since it removes none of the others' rows.
-func taint(items []*item, doubts []*doubt) {
+// makeOptional puts the doubts of an outer join on its own columns, since it removes none of the others' rows.
+func makeOptional(items []*item, doubts []*doubt) {
 	for _, it := range items {
+		it.optional = true
 		for _, c := range it.columns {
 			c.doubts = union(c.doubts, doubts)
 		}
@@ -239,8 +244,8 @@ func (it *item) setTable(t *Table) {
 		return
 	}
 	d := it.frame.Dialect
-	for _, c := range t.Columns {
-		it.columns = append(it.columns, &column{item: it, name: c.Name, key: syntax.Key(d, c.Name), typ: typeNamed(d, c.Type), denied: c.Denied})
+	for i, c := range t.Columns {
+		it.columns = append(it.columns, &column{item: it, name: c.Name, key: syntax.Key(d, c.Name), typ: typeNamed(d, c.Type), declared: &t.Columns[i]})
 	}
 	for _, key := range append([][]int{t.Primary}, t.Unique...) {
 		if len(key) > 0 {

@@ -94,7 +94,7 @@ type filterOn struct {
 }
 
 func (f filterOn) newProbe() (p *probe, subject, from string) {
-	p = (&frame{auditor: f.auditor}).newProbe()
+	p = f.tableProbe()
 	return p, p.term(f.subject), p.table(f.subject.reads[0].item)
 }
 

@@ -18,7 +18,7 @@ func isVariant(sought, stored, column string) bool {
 	}
 	joinedA, joinedB := strings.Join(words.Texts(sought), ""), strings.Join(words.Texts(stored), "")
 	switch {
-	case slices.Equal(a, b), joinedA == joinedB:
+	case slices.Equal(a, b), joinedA == joinedB, areSynonyms(joinedA, joinedB):
 		return true
 	case strings.ContainsFunc(sought, unicode.IsDigit):
 		return len(a) < len(b) && slices.Equal(a, b[:len(a)]) // a day, for a time on it
@@ -30,6 +30,26 @@ func isVariant(sought, stored, column string) bool {
 		return true
 	}
 	return isSlip(joinedA, joinedB) || abbreviates(sought, stored) || abbreviates(stored, sought)
+}
+
+// synonyms are the names that databases give to one state, without their spaces.
+var synonyms = [][]string{
+	{"overdue", "pastdue", "delinquent"},
+	{"cancelled", "canceled", "churned", "terminated"},
+	{"complete", "completed", "done", "finished"},
+	{"closed", "resolved"},
+	{"success", "successful", "succeeded"},
+	{"failed", "failure"},
+	{"rejected", "denied", "declined"},
+	{"approved", "accepted"},
+	{"inprogress", "ongoing"},
+	{"noshow", "missed"},
+	{"yes", "y", "true"},
+	{"no", "n", "false"},
+}
+
+func areSynonyms(a, b string) bool {
+	return slices.ContainsFunc(synonyms, func(names []string) bool { return slices.Contains(names, a) && slices.Contains(names, b) })
 }
 
 // stems returns a value's words, without endings, doubled letters or leading zeros.
@@ -102,7 +122,10 @@ func abbreviates(short, long string) bool {
 	return len(initials) == 2 && len(short) == 3 && short[:2] == initials || len(initials) == 3 && initials[:2] == short
 }
 
-var digitsOnly = regexp.MustCompile(`^[0-9]+$`)
+var (
+	numberedCode = regexp.MustCompile(`^([A-Z]+[-_]?)?[0-9]+$`)
+	longCode     = regexp.MustCompile(`^[A-Z][A-Z0-9]{0,4}$`)
+)
 
 // isOtherNotation reports whether hardly a stored value has the form of one that was sought:
 // a name among codes or numbers, or a code among names.
@@ -117,8 +140,10 @@ func isOtherNotation(sought string, stored []string) bool {
 		return false
 	case mostly(code.MatchString):
 		return strings.ContainsFunc(sought, unicode.IsLower) && len(sought) > len(filter(stored, code.MatchString)[0])
-	case all(stored, digitsOnly.MatchString):
+	case all(stored, numberedCode.MatchString):
 		return !strings.ContainsFunc(sought, unicode.IsDigit)
+	case all(stored, longCode.MatchString):
+		return isName(sought) && all(stored, func(v string) bool { return len(v) < len(sought) })
 	}
 	return len(sought) == 2 && code.MatchString(sought) && len(stored) >= fewestNames && mostly(isName)
 }

@@ -12,7 +12,7 @@ import (
 // Tables reads a statement's rows, one for each column, which must come table by table:
 //
 //   - the schema, the table, whether it is a view, and its comment;
-//   - the column, its type, its comment, and whether it is virtual;
+//   - the column, its type, its comment, whether it is virtual, and whether it is NOT NULL;
 //   - SQL whose strings are an enum's values, and SQL whose strings are a composite's fields.
 //
 // The tables of the first of schemas are put first, and so on.
@@ -27,7 +27,7 @@ func Tables(ctx context.Context, q Querier, d sqlguard.Dialect, schemas []string
 		var t sqlguard.Table
 		var c sqlguard.Column
 		var values, fields string
-		if err := rows.Scan(&t.Schema, &t.Name, &t.View, &t.Comment, &c.Name, &c.Type, &c.Comment, &c.Virtual, &values, &fields); err != nil {
+		if err := rows.Scan(&t.Schema, &t.Name, &t.View, &t.Comment, &c.Name, &c.Type, &c.Comment, &c.Virtual, &c.NotNull, &values, &fields); err != nil {
 			return nil, err
 		}
 		c.Values, c.Fields = stringsIn(d, values), stringsIn(d, fields)

@@ -29,7 +29,22 @@ var auditTables = []struct{ name, columns, rows string }{
 		"(1, 1, 1, 1, 4), (2, 1, 2, 3, 6), (3, 2, 1, 5, 20), (4, 3, 1, 10, 40), (5, 3, 3, 1, 5), (6, 4, 2, 5, 10)"},
 	{"products", "id INTEGER, kind VARCHAR(20), price INTEGER, stock INTEGER", "(1, 'tool', 4, 50), (2, 'toy', 2, 60), (3, 'toy', 5, 70)"},
 	{"calls", "id INTEGER, buyer INTEGER, took TIME", "(1, 1, TIME '01:30:00'), (2, 1, TIME '00:45:00'), (3, 2, TIME '00:00:20')"},
+	{"visits", `id INTEGER, buyer INTEGER, began TIMESTAMP, rating INTEGER, bill INTEGER, discount INTEGER,
+		unit_price INTEGER, qty INTEGER, pay_status VARCHAR(20), room VARCHAR(20)`, `
+		(1, 1, TIMESTAMP '2024-01-08 09:00:00', 5, 100, 10, 50, 2, 'paid', 'EAST'),
+		(2, 1, TIMESTAMP '2024-01-31 15:30:00', NULL, 80, NULL, 80, 1, 'open', 'WEST'),
+		(3, 2, TIMESTAMP '2024-02-01 08:00:00', 2, 60, 5, 20, 3, NULL, 'WEST')`},
+	{"rooms", "code VARCHAR(20), id INTEGER, name VARCHAR(20), purchase_price INTEGER, price INTEGER", "('EAST', 1, 'Eastern', 900, 40), ('WEST', 2, 'Western', 700, 30)"},
 }
+
+// auditReferences are the foreign keys of the keyed runs, each to a table's id.
+var auditReferences = map[string]map[string]string{
+	"buyers": {"boss": "buyers"}, "orders": {"buyer": "buyers"}, "calls": {"buyer": "buyers"}, "visits": {"buyer": "buyers"},
+	"parts": {"order_id": "orders", "product": "products"},
+}
+
+// auditNullable are the columns that the keyed runs do not declare NOT NULL.
+var auditNullable = []string{"state", "boss", "rating", "discount", "pay_status"}
 
 // counted is an engine that counts its queries.
 type counted struct {
@@ -45,7 +60,7 @@ func (c *counted) Run(ctx context.Context, q sqlguard.Query) (sqlguard.Result, e
 func (s suite) audit(t *testing.T) {
 	for _, table := range auditTables {
 		if s.Dialect == sqlguard.SQLite {
-			table.rows = strings.NewReplacer("DATE ", "", "TIME ", "").Replace(table.rows)
+			table.rows = strings.NewReplacer("DATE ", "", "TIMESTAMP ", "", "TIME ", "").Replace(table.rows)
 		}
 		s.Exec(t, fmt.Sprintf("CREATE TABLE %s (%s)", table.name, table.columns), fmt.Sprintf("INSERT INTO %s VALUES %s", table.name, table.rows))
 		defer s.Exec(t, "DROP TABLE "+table.name)
@@ -61,7 +76,8 @@ func (s suite) audit(t *testing.T) {
 		if strings.Contains(got, "only_full_group_by") {
 			continue // MySQL refuses a column outside GROUP BY, unless it is set up as MariaDB is
 		}
-		if got != strings.Replace(want, "free", "sound", 1) {
+		want, needsKeys := strings.CutPrefix(want, "keyed ")
+		if got != strings.Replace(want, "free", "sound", 1) && !needsKeys {
 			t.Errorf("%s\nwithout keys: got %s, want %s", text, got, want)
 		}
 		if s.Dialect == sqlguard.Trino {
@@ -83,8 +99,15 @@ func (s suite) keyedGuard(t *testing.T) *sqlguard.Guard {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i := range tables {
+	for i, table := range tables {
 		tables[i].PrimaryKey = []string{"id"}
+		for column, other := range auditReferences[table.Name] {
+			key := sqlguard.ForeignKey{Columns: []string{column}, Schema: table.Schema, Table: other, References: []string{"id"}}
+			tables[i].ForeignKeys = append(tables[i].ForeignKeys, key)
+		}
+		for j, column := range table.Columns {
+			table.Columns[j].NotNull = !slices.Contains(auditNullable, column.Name)
+		}
 	}
 	g, err := sqlguard.New(sqlguard.Config{Dialect: s.Dialect, Schema: tables})
 	if err != nil {

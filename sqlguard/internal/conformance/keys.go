@@ -14,7 +14,7 @@ func (s suite) keys(t *testing.T) {
 		t.Skip("Trino has no keys")
 	}
 	s.Exec(t,
-		"CREATE TABLE keyed_orders (shop INTEGER, num INTEGER, code VARCHAR(9), note VARCHAR(9), PRIMARY KEY (num, shop), UNIQUE (code))",
+		"CREATE TABLE keyed_orders (shop INTEGER, num INTEGER, code VARCHAR(9) NOT NULL, note VARCHAR(9), PRIMARY KEY (num, shop), UNIQUE (code))",
 		"CREATE INDEX keyed_notes ON keyed_orders (note)",
 		`CREATE TABLE keyed_lines (id INTEGER PRIMARY KEY, of_shop INTEGER, of_order INTEGER,
 			FOREIGN KEY (of_order, of_shop) REFERENCES keyed_orders (num, shop))`,
@@ -39,6 +39,9 @@ func (s suite) keys(t *testing.T) {
 		for _, key := range table.ForeignKeys {
 			got = append(got, fmt.Sprint(key.Columns, key.Table, key.References, key.Schema == table.Schema))
 		}
+	}
+	if columns := s.table(t, "keyed_orders").Columns; !columns[2].NotNull || columns[3].NotNull {
+		t.Errorf("only the first of %+v is NOT NULL", columns[2:])
 	}
 	want := []string{"keyed_lines[id] []", "[of_order of_shop]keyed_orders[num shop] true", "keyed_orders[num shop] [[code]]"}
 	if !slices.Equal(got, want) {
