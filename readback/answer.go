@@ -10,7 +10,7 @@ type Outcome string
 
 // The outcomes.
 const (
-	// Verified: the agent's first draft passed.
+	// Verified: the agent's first draft passed. It may have held nothing to check: see [Answer.Checked].
 	Verified Outcome = "verified"
 	// Repaired: a draft passed after feedback.
 	Repaired Outcome = "repaired"
@@ -128,11 +128,12 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 		Version     int       `json:"version"`
 		Outcome     Outcome   `json:"outcome"`
 		Stamp       Stamp     `json:"stamp"`
+		Checked     bool      `json:"checked"`
 		Author      string    `json:"author"`
 		Text        string    `json:"text"`
 		Assumptions []string  `json:"assumptions,omitempty"`
 		Findings    []Finding `json:"findings"`
 		Choices     []Choice  `json:"choices,omitempty"`
 		draftForm
-	}{jsonVersion, a.outcome, a.Stamp(), a.author, v.source(), a.Assumptions(), a.findings(v), a.choices, form})
+	}{jsonVersion, a.outcome, a.Stamp(), a.Checked(), a.author, v.source(), a.Assumptions(), a.findings(v), a.choices, form})
 }

@@ -15,19 +15,21 @@ const (
 	citedDraft = "😀 Enterprise won **$186K**{=r1[0].won / r1[0].deals} per deal. Ask ada@example.com. Aim for 90% {?}.\n\n" +
 		"| Segment | Share of won |\n|---|---|\n| Enterprise | 88%{=r1[\"Enterprise\"].won / sum(r1.won)} |\n| SMB | 12% |"
 	miscitedDraft = "SMB won $275,000{=r1[1].won}. Enterprise won $190K{=r1[0].won / r1[0].deals} per deal. SMB had 6 deals."
+	wideDraft     = "SMB won $275,000｛=r1[1].won｝. Enterprise won $190K｛＝r1[0].won ／ r1[0].deals｝ per deal."
+	wrappedDraft  = "SMB won $45.8K{=r1[1].won\n/ r1[1].deals} per deal. Enterprise won $190K{=r1[0].won\n- r1[0].deals} per deal."
 	unclosedDraft = "SMB won $275,000{=r1[1].won\n\nEnterprise won $2.05M."
 )
 
 var everyMode = []readback.Mode{readback.Enforce, readback.Withhold, readback.Observe}
 
 func hasCitation(text string) bool {
-	return strings.Contains(text, "{=") || strings.Contains(text, "{?")
+	return strings.Contains(text, "{=") || strings.Contains(text, "{?") || strings.ContainsAny(text, "｛｝") || strings.Contains(text, ".deals}")
 }
 
 func TestNoRenderingShowsACitation(t *testing.T) {
 	for _, mode := range everyMode {
 		gate, _ := newGate(t, readback.Config{Policy: readback.Policy{Mode: mode}, Repairs: readback.NoRepair})
-		for draft, passes := range map[string]bool{citedDraft: true, miscitedDraft: false, unclosedDraft: false} {
+		for draft, passes := range map[string]bool{citedDraft: true, miscitedDraft: false, unclosedDraft: false, wideDraft: false, wrappedDraft: false} {
 			model := analyst
 			model.Text = draft
 			a := must(gate.Answer(t.Context(), readback.Request{}, model.Answer))
@@ -73,7 +75,7 @@ func writesInTwo(draft string, at int) readback.Agent {
 func TestAStreamCutAtAnyByteShowsNoCitation(t *testing.T) {
 	for _, mode := range everyMode {
 		gate, _ := newGate(t, readback.Config{Policy: readback.Policy{Mode: mode}, Repairs: readback.NoRepair})
-		for _, draft := range []string{citedDraft, miscitedDraft, unclosedDraft} {
+		for _, draft := range []string{citedDraft, miscitedDraft, unclosedDraft, wideDraft, wrappedDraft} {
 			want := stream(t, gate, writesInTwo(draft, 0)).shown
 			for at := range len(draft) {
 				if testing.Short() && at%7 > 0 {
@@ -81,8 +83,8 @@ func TestAStreamCutAtAnyByteShowsNoCitation(t *testing.T) {
 				}
 				tr := stream(t, gate, writesInTwo(draft, at))
 				sent := strings.Join(tr.texts, "")
-				takenBack := draft == citedDraft && strings.Contains(tr.kinds, "reset")
-				if strings.ContainsAny(sent, "{}") || strings.Contains(sent, "r1") || tr.shown != want || takenBack {
+				takenBack := (draft == citedDraft || mode == readback.Withhold) && strings.Contains(tr.kinds, "reset")
+				if strings.ContainsAny(sent, "{}｛｝") || strings.Contains(sent, "r1") || tr.shown != want || takenBack {
 					t.Fatalf("%s, cut at %d: sent %q (%s), want %q", mode, at, tr.texts, tr.kinds, want)
 				}
 			}
@@ -92,7 +94,7 @@ func TestAStreamCutAtAnyByteShowsNoCitation(t *testing.T) {
 
 func TestABrokenCitationRejects(t *testing.T) {
 	turn, _ := newTurn(t, readback.Config{}, wonSQL)
-	for _, broken := range []string{"{=r1[1].won", "{=r1[1].won)", "{=}", "{=won}", "{=r1[1].won +}", "{=r9[0].won}", "{?", "{=r1[1].\nwon}"} {
+	for _, broken := range []string{"{=r1[1].won", "{=r1[1].won)", "{=}", "{=won}", "{=r1[1].won +}", "{=r9[0].won}", "{?"} {
 		report := check(t, turn, "SMB won $275,000"+broken)
 		if f := report.Findings(); report.Passed() || f[0].Status != readback.BadClaim || f[0].Reason == "" {
 			t.Errorf("%q: %+v", broken, f)
@@ -127,16 +129,34 @@ func TestTheReadbackToolReturnsTheTextToShow(t *testing.T) {
 	}
 }
 
-func TestASavedTurnHasNoCitation(t *testing.T) {
-	gate, _ := newGate(t, readback.Config{Key: make([]byte, 32)})
-	first := must(gate.Answer(t.Context(), readback.Request{Question: "What did we win?"}, readbacktest.Model{Calls: analyst.Calls, Text: citedDraft}.Answer))
-	var history []readback.Exchange
-	next := must(gate.Resume(t.Context(), readback.Request{Question: "And SMB?"}, must(first.Turn().Save())))
-	answer := must(next.Answer(t.Context(), func(_ context.Context, a readback.Attempt) (readback.Draft, error) {
-		history = a.History
-		return readback.Draft{Text: "SMB won $45.8K{=r1[1].won / r1[1].deals} per deal."}, nil
-	}))
-	if len(history) != 1 || history[0].Answer != first.Text() || hasCitation(history[0].Answer) || answer.Text() != "SMB won $45.8K per deal." {
-		t.Errorf("after %q came %q", history, answer.Text())
+func TestAWideOrWrappedCitationCounts(t *testing.T) {
+	turn, _ := newTurn(t, readback.Config{}, wonSQL)
+	for _, draft := range []string{wideDraft, wrappedDraft} {
+		if f := check(t, turn, draft).Findings(); len(f) != 2 || f[0].Receipt == nil || !f[0].Receipt.Stated || f[1].OK() {
+			t.Errorf("%q: %+v", draft, f)
+		}
+	}
+}
+
+func TestAFollowUpShowsTheModelItsCitations(t *testing.T) {
+	for _, c := range []struct {
+		mode        readback.Mode
+		draft, want string
+	}{
+		{readback.Enforce, citedDraft, strings.NewReplacer("ada@example.com", "[email-1]", " {?}", "{?}").Replace(citedDraft)},
+		{readback.Withhold, miscitedDraft, "SMB won $275,000{=r1[1].won}. Enterprise won [unverified] per deal. SMB had 6 deals."},
+		{readback.Enforce, miscitedDraft, "I could not verify"},
+	} {
+		gate, _ := newGate(t, readback.Config{Key: make([]byte, 32), Policy: readback.Policy{Mode: c.mode}, Repairs: readback.NoRepair})
+		first := must(gate.Answer(t.Context(), readback.Request{Question: "What did we win?"}, readbacktest.Model{Calls: analyst.Calls, Text: c.draft}.Answer))
+		var history []readback.Exchange
+		next := must(gate.Resume(t.Context(), readback.Request{Question: "And SMB?"}, must(first.Turn().Save())))
+		answer := must(next.Answer(t.Context(), func(_ context.Context, a readback.Attempt) (readback.Draft, error) {
+			history = a.History
+			return readback.Draft{Text: "SMB won $45.8K{=r1[1].won / r1[1].deals} per deal."}, nil
+		}))
+		if len(history) != 1 || !strings.HasPrefix(history[0].Answer, c.want) || answer.Text() != "SMB won $45.8K per deal." {
+			t.Errorf("after %q came %q", history, answer.Text())
+		}
 	}
 }

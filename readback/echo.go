@@ -91,17 +91,64 @@ func (e echo) values() (all []units.Value) {
 	return all
 }
 
-// withoutValues takes some numbers out of a tool's prose, so that an answer cannot quote them. Years and codes stay.
+// withoutValues takes some numbers out of a tool's prose, so that an answer cannot quote them. Those that are names stay.
 func withoutValues(text string, values []units.Value, locale numeral.Locale) string {
 	var out strings.Builder
 	done := 0
 	for _, n := range numeral.Scan(text, locale) {
-		year, _ := strconv.Atoi(text[n.Start:n.End])
-		isName := period.IsYear(year) || n.Glued && !n.Unit.Known() && !n.Scaled
-		if n.Start >= done && !isName && slices.ContainsFunc(values, n.Value.Equal) {
+		if n.Start >= done && slices.ContainsFunc(values, n.Value.Equal) && !isCode(text, n) {
 			out.WriteString(text[done:n.Start] + "(as asked)")
 			done = n.End
 		}
 	}
 	return out.String() + text[done:]
+}
+
+// isCode reports whether a number is a year, or part of a code such as "A7".
+func isCode(text string, n numeral.Number) bool {
+	year, _ := strconv.Atoi(text[n.Start:n.End])
+	return period.IsYear(year) || n.Glued && !n.Unit.Known() && !n.Scaled
+}
+
+// label matches a text that names a thing by a plain number.
+var label = regexp.MustCompile(`^(` + strings.Join([]string{
+	`\pL+ #?\d+`, // week 12
+	`(\S*\p{Lu}\S* )+#?\d+,?( \S*[\p{Lu}\d]\S*)*`, // iPhone 15 Pro
+	`\d+( \S*[\p{Lu}\d]\S*){2,}`,                  // 10 Downing Street
+	`\S+( [\d:.+Z-]+)?`,                           // 2024-03-15 09:30
+}, "|") + `)$`)
+
+// withoutEchoes takes a request's numbers out of each column of a JSON reply whose every text
+// repeats one, as a message or a summary does. Left there, "900 refunds" would pass as a row's name.
+func withoutEchoes(rows [][]units.Cell, asked []units.Value, locale numeral.Locale) [][]units.Cell {
+	if len(rows) == 0 || len(asked) == 0 {
+		return rows
+	}
+	cleaned := func(cell units.Cell) string {
+		if text := cell.String(); cell.Kind() != units.Text || isLabel(text, locale) {
+			return text
+		}
+		return withoutValues(cell.String(), asked, locale)
+	}
+	out := make([][]units.Cell, len(rows))
+	for i, row := range rows {
+		out[i] = slices.Clone(row)
+	}
+	for j := range rows[0] {
+		if !slices.ContainsFunc(rows, func(row []units.Cell) bool { return cleaned(row[j]) == row[j].String() }) {
+			for _, row := range out {
+				row[j] = units.TextCell(cleaned(row[j]))
+			}
+		}
+	}
+	return out
+}
+
+// isLabel reports whether a text's numbers name something, or the text is one number, which [echo.columns] deals with.
+func isLabel(text string, locale numeral.Locale) bool {
+	numbers := numeral.Scan(text, locale)
+	if len(numbers) == 1 && numbers[0].Start == 0 && numbers[0].End == len(text) {
+		return true
+	}
+	return label.MatchString(text) && !slices.ContainsFunc(numbers, func(n numeral.Number) bool { return n.Qualifier != numeral.Exact })
 }

@@ -106,9 +106,7 @@ func (t *Turn) hostEntries(evidence Evidence, request echo) ([]*entry, error) {
 			Dialect: evidence.Dialect, Refetched: evidence.Refetch != nil,
 			Echoed: request.columns(table, len(tables) > 1, t.policy.locale),
 		}
-		if request != nil && evidence.Data == nil {
-			spec.Quoted, spec.Asked = true, request.values()
-		}
+		spec.Quoted, spec.Asked = request != nil && evidence.Data == nil, request.values()
 		read := reading{table.Columns, table.Rows, evidence.Cut, time.Now().UTC()}
 		if entries[i], err = t.hostEntry(recipe, spec, read, refetcher(evidence.Refetch, table.Name)); err != nil {
 			return nil, err
@@ -162,8 +160,14 @@ func (t *Turn) hostEntry(recipe Recipe, spec hostSpec, read reading, fetch refet
 	if err != nil {
 		return nil, err
 	}
-	read.cut = read.cut || fillsLimit(query, len(read.rows))
-	e := t.newEntry(recipe, read)
+	prepare := func(read reading) reading {
+		read.cut = read.cut || fillsLimit(query, len(read.rows))
+		if !spec.Quoted {
+			read.rows = withoutEchoes(read.rows, spec.Asked, t.policy.locale)
+		}
+		return read
+	}
+	e := t.newEntry(recipe, prepare(read))
 	e.host, e.fetch = &spec, fetch
 	e.setTitle(t.marks.String(spec.Title))
 	meanings := t.meanings(t.catalog(), given)
@@ -185,8 +189,7 @@ func (t *Turn) hostEntry(recipe Recipe, spec hostSpec, read reading, fetch refet
 	if fetch != nil {
 		e.again = func(ctx context.Context, _ *Turn) (reading, error) {
 			read, err := fetch(ctx)
-			read.cut = read.cut || fillsLimit(query, len(read.rows))
-			return read, err
+			return prepare(read), err
 		}
 	}
 	return e, nil

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/readbackgo/readback-go/readback/internal/citation"
 	"github.com/readbackgo/readback-go/readback/internal/judge"
@@ -81,7 +80,8 @@ func (d *liveDraft) Write(chunk []byte) (int, error) {
 	}
 	if d.places = d.scanner.Scan(d.places, d.text); len(d.places) > 0 {
 		last := d.places[len(d.places)-1]
-		if last > d.checked && (last < eagerBytes || last-d.checked > d.checked/growthShare) {
+		due := last > d.checked && (last < eagerBytes || last-d.checked > d.checked/growthShare)
+		if due && !citation.EndsOpen(string(d.text[d.released:last])) {
 			d.release(last, false)
 		}
 	}
@@ -90,12 +90,7 @@ func (d *liveDraft) Write(chunk []byte) (int, error) {
 
 // passThrough sends the whole characters that have arrived, unchecked and without their citations.
 func (d *liveDraft) passThrough() {
-	end := d.released
-	for end < len(d.text) && utf8.FullRune(d.text[end:]) {
-		_, size := utf8.DecodeRune(d.text[end:])
-		end += size
-	}
-	end = d.released + citation.Settled(string(d.text[d.released:end]))
+	end := d.released + citation.Settled(string(d.text[d.released:]))
 	text, _ := d.cutter.Cut(string(d.text[d.released:end]))
 	d.out.sendText(text, nil)
 	d.released = end

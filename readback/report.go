@@ -170,10 +170,11 @@ func (r Report) MarshalJSON() ([]byte, error) {
 		Version     int       `json:"version"`
 		Verdict     string    `json:"verdict"`
 		Stamp       Stamp     `json:"stamp"`
+		Checked     bool      `json:"checked"`
 		Problem     string    `json:"problem,omitempty"`
 		Text        string    `json:"text"`
 		Assumptions []string  `json:"assumptions,omitempty"`
 		Findings    []Finding `json:"findings"`
-	}{jsonVersion, r.verdict(), r.Stamp(), r.Problem(), v.source(), r.Assumptions(), r.c.describe(v)}
+	}{jsonVersion, r.verdict(), r.Stamp(), r.Checked(), r.Problem(), v.source(), r.Assumptions(), r.c.describe(v)}
 	return json.Marshal(out)
 }

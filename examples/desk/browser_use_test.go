@@ -113,11 +113,14 @@ func aChangedQuotationIsNotVerified(browser context.Context, t *testing.T) {
 		p.click("#history-list button")
 		p.sees("article footer", ":") // the time of an answer from the history
 		p.sees(".badge", badge)
-		must(db.Exec(`UPDATE deals SET reason = 'Timing'`))
+		must(db.Exec(`INSERT INTO deals VALUES ('East', 5, 'Timing')`))
 		p.click("#history-list button")
 		p.sees(".badge", "The data has changed")
 		p.sees(".notice", "may be out of date")
 		p.photograph("changed")
+		must(db.Exec(`UPDATE deals SET reason = 'Timing'`))
+		p.click("#history-list button")
+		p.sees(".badge", "No longer holds")
 	}
 }
 

@@ -79,11 +79,6 @@ func (c *card) showing(html string, findings []readback.Finding, results []readb
 	return c
 }
 
-// anyAgrees stands in for Answer.Checked where only the findings were logged.
-func anyAgrees(findings []readback.Finding) bool {
-	return slices.ContainsFunc(findings, func(f readback.Finding) bool { return f.Status == readback.Agree })
-}
-
 func tableOf(r readback.Result) table {
 	t := table{Rows: [][]string{}}
 	for _, column := range r.Columns {

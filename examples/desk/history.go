@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/readbackgo/readback-go/readback"
@@ -43,7 +42,7 @@ func (d *desk) history(w http.ResponseWriter, r *http.Request, viewer readback.V
 			page.Older = true
 			break
 		}
-		page.Items = append(page.Items, historyItem{e.Key, e.Question, e.At, e.Outcome, e.Stamp, anyAgrees(e.Findings)})
+		page.Items = append(page.Items, historyItem{e.Key, e.Question, e.At, e.Outcome, e.Stamp, e.Checked()})
 	}
 	writeJSON(w, http.StatusOK, page)
 	return nil
@@ -64,18 +63,11 @@ func (d *desk) reopen(w http.ResponseWriter, r *http.Request, viewer readback.Vi
 		Assumptions: e.Assumptions, Choices: e.Choices, At: e.At, Today: today.Verdict,
 	}
 	if e.Stamp != readback.StampCannotVerify {
-		c.Changed = rowsChanged(e.Results, today.Results)
+		c.Changed = today.Changed != nil
 	}
-	c.Checked = anyAgrees(today.Findings)
+	c.Checked = e.Checked()
 	writeJSON(w, http.StatusOK, c.showing(today.HTML, today.Findings, today.Results))
 	return nil
-}
-
-// rowsChanged reports whether any result is not as it was. Figures are checked again, but text that was quoted cannot be.
-func rowsChanged(then []answerlog.Result, today []readback.Result) bool {
-	return slices.ContainsFunc(today, func(now readback.Result) bool {
-		return slices.ContainsFunc(then, func(r answerlog.Result) bool { return r.ID == now.ID && r.Digest != now.Recipe().Digest })
-	})
 }
 
 func (d *desk) entry(ctx context.Context, viewer readback.Viewer, key string) (answerlog.Entry, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/readbackgo/readback-go/readback"
@@ -22,8 +23,19 @@ func modelFrom(getenv func(string) string, name string, patience time.Duration) 
 func reminded(agent readback.Agent, earlier []answerlog.Entry) readback.Agent {
 	return func(ctx context.Context, attempt readback.Attempt) (readback.Draft, error) {
 		for _, e := range earlier {
-			attempt.History = append(attempt.History, readback.Exchange{Question: e.Question, Answer: e.Draft()})
+			attempt.History = append(attempt.History, readback.Exchange{Question: e.Question, Answer: withCitations(e.Answer)})
 		}
 		return agent(ctx, attempt)
 	}
+}
+
+// withCitations puts back the formulas that the model cited, so that it goes on citing.
+func withCitations(a answerlog.Answer) string {
+	text := a.Draft()
+	for _, f := range slices.Backward(a.Findings) {
+		if end := f.Shown.End; f.Receipt != nil && f.Receipt.Stated && f.Pointer == "" && end <= len(text) {
+			text = text[:end] + "{=" + f.Receipt.From + "}" + text[end:]
+		}
+	}
+	return text
 }

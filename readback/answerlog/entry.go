@@ -71,6 +71,8 @@ type Answer struct {
 type Result struct {
 	ID string `json:"id"`
 	readback.Recipe
+	// Quoted has the text cells that the answer repeats, grouped by row.
+	Quoted [][]string `json:"quoted,omitempty"`
 }
 
 // IsFor reports whether the entry is that viewer's.
@@ -120,7 +122,11 @@ func storedForm(answer readback.Answer) (Answer, error) {
 	}
 	stored.Approvals = answer.Turn().Approvals()
 	for _, r := range answer.Turn().Results() {
-		stored.Results = append(stored.Results, Result{r.ID, r.Recipe()})
+		result := Result{ID: r.ID, Recipe: r.Recipe()}
+		if stored.showsDraft() && result.Kind != readback.HostSource {
+			result.Quoted = quotedIn(answer.Plain(), r.Rows())
+		}
+		stored.Results = append(stored.Results, result)
 	}
 	for _, report := range answer.Reports() {
 		if !report.Passed() {
@@ -135,6 +141,16 @@ func redactViewer(marks *redact.Session, v readback.Viewer) Viewer {
 		v.Attributes[name] = marks.Value(name, v.Attributes[name])
 	}
 	return Viewer{marks.String(v.ID), marks.String(v.Kind), marks.String(v.Tenant), v.Attributes}
+}
+
+// Checked reports whether anything in the answer was held against evidence. If not, do not show it as verified.
+func (a Answer) Checked() bool {
+	return slices.ContainsFunc(a.Findings, func(f readback.Finding) bool { return f.Status != readback.Exempt })
+}
+
+// showsDraft reports whether the text is an agent's answer, and not a refusal or a question.
+func (a Answer) showsDraft() bool {
+	return slices.Contains([]readback.Outcome{readback.Verified, readback.Repaired, readback.Withheld, readback.Observed}, a.Outcome)
 }
 
 // fingerprint is the same for two answers that say the same from the same rows.

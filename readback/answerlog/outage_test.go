@@ -57,11 +57,17 @@ func TestManyWritersShareAFewConnections(t *testing.T) {
 }
 
 func TestTheZeroLogIsAnError(t *testing.T) {
-	answer := ask(t, newShop(t).gate(nil, nil), ann, "1", honest)
+	full := newFile(t).open(t)
+	answer := ask(t, newShop(t).gate(full, nil), ann, "1", honest)
 	for _, log := range []*answerlog.Log{nil, {}} {
 		_, getting := log.Get(t.Context(), ann, "ab")
 		_, pruning := log.Prune(t.Context(), time.Now())
-		for _, err := range []error{log.Record(t.Context(), answer), getting, pruning} {
+		var auditing error
+		for _, auditing = range log.Audit(t.Context(), answerlog.Filter{}) {
+			break
+		}
+		_, rechecking := answerlog.Entry{ViewerDigest: everything(t, full)[0].ViewerDigest}.Recheck(t.Context(), nil, ann)
+		for _, err := range []error{log.Record(t.Context(), answer), getting, pruning, auditing, rechecking} {
 			if !errors.Is(err, readback.ErrConfig) {
 				t.Errorf("got %v", err)
 			}

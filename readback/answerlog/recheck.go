@@ -20,22 +20,24 @@ type Verdict string
 
 // The verdicts.
 const (
-	// Holds: every figure agrees with today's data.
+	// Holds: every figure, statement and quoted text agrees with today's data.
 	Holds Verdict = "holds"
-	// Fails: some figure no longer does.
+	// Fails: one of them no longer does.
 	Fails Verdict = "fails"
-	// Unchecked: no figure fails, but the evidence for some could not be read again.
+	// Unchecked: none fails, but the evidence for some could not be read again. Or there are none, and the rows have changed.
 	Unchecked Verdict = "unchecked"
-	// NoFigures: the answer had no figure that agreed, as when it was refused.
+	// NoFigures: the answer had nothing to check, as when it was refused.
 	NoFigures Verdict = "no_figures"
 )
 
 // A Recheck is a stored answer, judged against today's data.
 type Recheck struct {
 	Verdict Verdict `json:"verdict"`
-	// Findings has each number of the text. One that agreed is judged anew, and
-	// any other keeps the status that it had.
+	// Findings has each number and statement of the text. One that agreed is judged anew, and any
+	// other keeps the status that it had. Last, and with no place, come quoted texts that the rows have lost.
 	Findings []readback.Finding `json:"findings"`
+	// Changed lists the results whose rows are not as they were, whether or not that matters to the answer.
+	Changed []string `json:"changed,omitempty"`
 	// HTML is the text as [readback.Report.HTML] writes it, less its assumptions.
 	// Each mark's data-finding is an index into Findings. Failing numbers are shown.
 	HTML string `json:"-"`
@@ -44,7 +46,7 @@ type Recheck struct {
 }
 
 // Recheck runs an entry's statements again through the gate's guard, and judges
-// its figures against the rows that they give today. It records nothing.
+// its figures, statements and quoted text against the rows that they give today. It records nothing.
 //
 // The viewer must be the entry's own, or the error is [readback.ErrOtherViewer].
 // A figure is [readback.Unavailable] if it rests on the host's own evidence, on
@@ -93,7 +95,7 @@ func (a Answer) Draft() string {
 func (a Answer) claims() []readback.Claim {
 	var claims []readback.Claim
 	for _, f := range a.Findings {
-		if f.Receipt != nil && f.Receipt.From != "" {
+		if f.Kind != readback.StatementKind && f.Receipt != nil && f.Receipt.From != "" {
 			claims = append(claims, readback.Claim{Text: f.Text, From: f.Receipt.From})
 		}
 	}
@@ -104,6 +106,7 @@ type rechecker struct {
 	entry   Entry
 	turn    *readback.Turn
 	results []readback.Result
+	changed []string
 	// missing says why a result could not be read again, by id.
 	missing map[string]error
 }
@@ -132,6 +135,9 @@ func (r *rechecker) gather(ctx context.Context) error {
 			continue
 		}
 		r.results = append(r.results, result)
+		if result.Recipe().Digest != stored.Digest {
+			r.changed = append(r.changed, stored.ID)
+		}
 	}
 	return ctx.Err()
 }
@@ -151,8 +157,8 @@ func (r *rechecker) judge(ctx context.Context, claims []readback.Claim) (Recheck
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return Recheck{}, err
 	}
-	check := Recheck{Findings: report.Findings(), HTML: report.HTML(), Results: r.results}
-	var statuses []readback.Status
+	check := Recheck{Findings: report.Findings(), HTML: report.HTML(), Results: r.results, Changed: r.changed}
+	statuses := r.newStatements(check.Findings)
 	for _, then := range r.entry.Findings {
 		i := slices.IndexFunc(check.Findings, func(f readback.Finding) bool { return overlap(f, then.Shown) })
 		switch {
@@ -162,12 +168,37 @@ func (r *rechecker) judge(ctx context.Context, claims []readback.Claim) (Recheck
 			check.Findings[i] = r.today(then, check.Findings[i])
 			statuses = append(statuses, check.Findings[i].Status)
 		case i >= 0:
-			now := check.Findings[i]
-			check.Findings[i] = readback.Finding{Text: now.Text, Start: now.Start, End: now.End, Shown: now.Shown, Status: then.Status, Rule: then.Rule}
+			check.Findings[i] = withStatus(check.Findings[i], then.Status)
+			check.Findings[i].Rule = then.Rule
 		}
 	}
-	check.Verdict = verdictOf(statuses)
+	quoted, lost := r.quotations()
+	check.Verdict, check.Findings = verdictOf(append(statuses, quoted...)), append(check.Findings, lost...)
+	if check.Verdict == NoFigures && r.entry.showsDraft() && r.changed != nil {
+		check.Verdict = Unchecked
+	}
 	return check, nil
+}
+
+// newStatements gives the statuses of the statements in words that were left alone when the answer was given.
+func (r *rechecker) newStatements(today []readback.Finding) (statuses []readback.Status) {
+	for i, now := range today {
+		wasJudged := func(then readback.Finding) bool { return overlap(now, then.Shown) }
+		if now.Kind != readback.StatementKind || slices.ContainsFunc(r.entry.Findings, wasJudged) {
+			continue
+		}
+		if len(r.missing) > 0 {
+			today[i] = withStatus(now, readback.Unavailable)
+			today[i].Reason = "not all of its evidence can be read again"
+		}
+		statuses = append(statuses, today[i].Status)
+	}
+	return statuses
+}
+
+// withStatus keeps only the place of a finding.
+func withStatus(f readback.Finding, status readback.Status) readback.Finding {
+	return readback.Finding{Kind: f.Kind, Text: f.Text, Start: f.Start, End: f.End, Shown: f.Shown, Status: status}
 }
 
 func overlap(f readback.Finding, s readback.Span) bool { return f.Start < s.End && s.Start < f.End }
@@ -176,10 +207,9 @@ func overlap(f readback.Finding, s readback.Span) bool { return f.Start < s.End 
 func (r *rechecker) today(then, now readback.Finding) readback.Finding {
 	for _, source := range then.Receipt.Sources {
 		if err := r.missing[source.Result]; err != nil {
-			return readback.Finding{
-				Text: now.Text, Start: now.Start, End: now.End, Shown: now.Shown,
-				Status: readback.Unavailable, Reason: source.Result + " cannot be read again: " + err.Error(),
-			}
+			now = withStatus(now, readback.Unavailable)
+			now.Reason = source.Result + " cannot be read again: " + err.Error()
+			break
 		}
 	}
 	return now

@@ -14,6 +14,7 @@ import (
 
 func TestRecheck(t *testing.T) {
 	const agree, stale, unavailable = readback.Agree, readback.Stale, readback.Unavailable
+	const owners = "SELECT region, tenant, amount_usd FROM deals"
 	withHostRows := func(ctx context.Context, a readback.Attempt) (readback.Draft, error) {
 		must(a.Turn.Record(readback.Evidence{Columns: []string{"tickets"}, Rows: [][]any{{42}}}))
 		return says(byRegion, "There are 42 tickets. West closed $1,200.")(ctx, a)
@@ -34,6 +35,13 @@ func TestRecheck(t *testing.T) {
 		{name: "within the rounding", agent: says(byRegion, "West closed $1.2k."), change: "UPDATE deals SET amount_usd = amount_usd + 9", want: answerlog.Holds},
 		{name: "the host's evidence", agent: withHostRows, want: answerlog.Unchecked, statuses: []readback.Status{unavailable, agree}},
 		{name: "an identifier in the statement", agent: says("SELECT amount_usd FROM deals WHERE contact = 'kim@example.com'", "It was $1,200."), want: answerlog.Unchecked},
+		{name: "quoted text", agent: says(owners, "West belongs to Alder."), change: "UPDATE deals SET amount_usd = 5", want: answerlog.Holds},
+		{name: "quoted text changed", agent: says(owners, "West, of alder, closed $1,200."), change: "UPDATE deals SET tenant = 'cedar' WHERE region = 'West'", want: answerlog.Fails},
+		{name: "quoted text changed rows", agent: says(owners, "West belongs to Alder."), change: "UPDATE deals SET tenant = iif(region = 'West', 'birch', 'alder')", want: answerlog.Fails, statuses: []readback.Status{stale}},
+		{name: "other text changed", agent: says(owners, "West closed $1,200."), change: "UPDATE deals SET tenant = 'cedar'", want: answerlog.Holds},
+		{name: "a paraphrase", agent: says(owners, "All is well."), want: answerlog.NoFigures},
+		{name: "a paraphrase of rows that changed", agent: says(owners, "All is well."), change: "UPDATE deals SET tenant = 'cedar'", want: answerlog.Unchecked},
+		{name: "refused, and changed", agent: says(byRegion, "West closed $9."), change: "UPDATE deals SET amount_usd = 5", want: answerlog.NoFigures},
 		{name: "refused", agent: says(byRegion, "West closed $9."), want: answerlog.NoFigures},
 		{name: "withheld", policy: readback.Policy{Mode: readback.Withhold}, agent: says(byRegion, "West closed $9. East closed $700."), want: answerlog.Holds},
 		{name: "another locale", policy: readback.Policy{Locale: "de"}, agent: says(byRegion, "West: 1.200 $."), want: answerlog.Holds},
@@ -93,5 +101,20 @@ func TestRecheckKeepsTheFormat(t *testing.T) {
 	must(shop.Exec("UPDATE deals SET amount_usd = 1900 - amount_usd"))
 	if check := must(e.Recheck(t.Context(), gate, ann)); check.Verdict != answerlog.Fails {
 		t.Errorf("with the figures swapped: %+v", check)
+	}
+}
+
+func TestRecheckJudgesAStatementThatWasLeftAlone(t *testing.T) {
+	log, shop := newFile(t).open(t), newShop(t)
+	gate := shop.gate(log, nil)
+	ask(t, gate, ann, "", "West closed the most.")
+	e := everything(t, log)[0]
+	e.Findings, e.Results[0].Quoted = nil, nil
+	if check := must(e.Recheck(t.Context(), gate, ann)); check.Verdict != answerlog.Holds {
+		t.Errorf("with no change: %+v", check)
+	}
+	must(shop.Exec("UPDATE deals SET amount_usd = 1900 - amount_usd"))
+	if check := must(e.Recheck(t.Context(), gate, ann)); check.Verdict != answerlog.Fails || check.Findings[0].Status != readback.Untrue {
+		t.Errorf("once East leads: %+v", check)
 	}
 }

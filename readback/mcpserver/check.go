@@ -40,6 +40,7 @@ type checkArguments struct {
 type judgement struct {
 	Verdict     string             `json:"verdict"`
 	Stamp       readback.Stamp     `json:"stamp"`
+	Checked     bool               `json:"checked"`
 	Text        string             `json:"text,omitempty"`
 	Assumptions []string           `json:"assumptions,omitempty"`
 	Feedback    string             `json:"feedback,omitempty"`
@@ -149,7 +150,7 @@ func replayCode(err error) string {
 // judgementOf leaves receipts out unless they are wanted: each repeats its SQL.
 func judgementOf(report readback.Report, receipts bool) judgement {
 	j := judgement{
-		Verdict: reject, Stamp: report.Stamp(), Text: report.Text(), Assumptions: report.Assumptions(),
+		Verdict: reject, Stamp: report.Stamp(), Checked: report.Checked(), Text: report.Text(), Assumptions: report.Assumptions(),
 		Feedback: report.Feedback(), Findings: report.Findings(),
 	}
 	if report.Passed() {

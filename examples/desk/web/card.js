@@ -66,7 +66,7 @@ function counted(findings) {
 function tally(card) {
   const judged = card.findings.filter((f) => f.status !== "exempt");
   const failed = failing(card).length;
-  const noun = judged.some((f) => f.kind === "statement") ? "check" : "figure";
+  const noun = judged.some((f) => f.kind === "statement" || !f.shown) ? "check" : "figure";
   if (failed) return `${failed} of ${plural(judged.length, noun)} failed`;
   return judged.length > 0 && `${counted(judged)} read back`;
 }

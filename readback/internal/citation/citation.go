@@ -1,10 +1,14 @@
 // Package citation cuts the citations out of a draft: 74%{=r1[0].won / r1[0].deals}, and 90%{?} for a proposal.
+// Its marks may be full-width, as in Chinese and Japanese text, and a line break may fall within it.
 package citation
 
 import (
 	"regexp"
 	"sort"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // A Citation says where the figure before it comes from.
@@ -14,8 +18,10 @@ type Citation struct {
 	// Formula is what followed "{=". It is empty for a proposal.
 	Formula  string
 	Proposal bool
-	// Unclosed means that its line ended before its closing brace.
+	// Unclosed means that it has no closing brace. It then runs to the end of its line.
 	Unclosed bool
+	// Written is the citation as the draft had it.
+	Written string
 
 	// end is where the draft goes on after it.
 	end int
@@ -40,16 +46,16 @@ func (k *Cutter) Cut(draft string) (string, List) {
 	var list List
 	copied := 0
 	for at := 0; ; {
-		next := strings.IndexAny(draft[at:], "{`~\n")
+		next := strings.IndexFunc(draft[at:], func(r rune) bool { return isOpening(r) || isCodeMark(r) })
 		if next < 0 {
 			break
 		}
-		if at += next; draft[at] != '{' {
+		if at += next; isCodeMark(rune(draft[at])) {
 			at += k.passMarks(draft[at:])
 			continue
 		}
 		c, length := read(draft[at:])
-		if length == 0 || k.code != "" && !citesInCode.MatchString(draft[at:at+length]) {
+		if length == 0 || k.code != "" && !citesInCode.MatchString(width.Fold.String(c.Written)) {
 			at++
 			continue
 		}
@@ -58,8 +64,8 @@ func (k *Cutter) Cut(draft string) (string, List) {
 		// A citation may come in a code span of its own, or in double braces.
 		if k.code == "`" && strings.HasSuffix(before, "`") && strings.HasPrefix(draft[at:], "`") {
 			before, at, k.code = before[:len(before)-1], at+1, ""
-		} else if strings.HasSuffix(before, "{") && strings.HasPrefix(draft[at:], "}") {
-			before, at = before[:len(before)-1], at+1
+		} else if outer := outerBraces(before, draft[at:]); outer > 0 {
+			before, at = before[:len(before)-outer], at+outer
 		}
 		text.WriteString(strings.TrimRight(before, padding))
 		c.At, c.end, copied = text.Len(), at, at
@@ -71,15 +77,36 @@ func (k *Cutter) Cut(draft string) (string, List) {
 	return text.String() + draft[copied:], list
 }
 
-// padding is cut with the citation that follows it.
-const padding = " \u00a0\u202f\\"
+const (
+	// padding is cut with the citation that follows it.
+	padding = " \u00a0\u202f\u3000\\"
+	// maxWrapped is how many bytes after a line break are searched for the closing brace.
+	maxWrapped = 500
+
+	opening = `^[{｛][ \t\x{a0}\x{3000}]*(?:\r?\n[ \t]*)?`
+)
 
 var (
 	// opens also takes a cell whose "=" was forgotten: {r1[0].won}.
-	opens       = regexp.MustCompile(`^\{ *([=?]|r\d+[\[.])`)
-	mayOpen     = regexp.MustCompile(opens.String() + `|^\{ *r\d*$`)
+	opens       = regexp.MustCompile(opening + `([=?＝？]|r\d+[\[.])`)
+	mayOpen     = regexp.MustCompile(opening + `(r\d*|\r)?$`)
 	citesInCode = regexp.MustCompile(`^\{ *(\? *\}|=(.*\W)?r\d+(\\?\[|[.)]))`)
+	lineBreak   = regexp.MustCompile(`[ \t]*\r?\n[ \t>]*`)
 )
+
+func isOpening(r rune) bool  { return r == '{' || r == '｛' }
+func isClosing(r rune) bool  { return r == '}' || r == '｝' }
+func isBrace(r rune) bool    { return isOpening(r) || isClosing(r) }
+func isCodeMark(r rune) bool { return r == '`' || r == '~' || r == '\n' }
+
+// outerBraces returns the length of one of the braces that end before and start after, or 0.
+func outerBraces(before, after string) int {
+	left, size := utf8.DecodeLastRuneInString(before)
+	if right, same := utf8.DecodeRuneInString(after); isOpening(left) && isClosing(right) && size == same {
+		return size
+	}
+	return 0
+}
 
 // passMarks notes whether the run of one mark that s starts with opens or closes code, and returns its length.
 func (k *Cutter) passMarks(s string) int {
@@ -100,22 +127,51 @@ func (k *Cutter) passMarks(s string) int {
 
 // read returns the citation that s starts with and its length, or a length of 0.
 func read(s string) (Citation, int) {
-	if !opens.MatchString(s) {
+	match := opens.FindStringSubmatchIndex(s)
+	if match == nil {
 		return Citation{}, 0
 	}
-	body := strings.TrimLeft(s[1:], " ")
-	end := strings.IndexAny(body, "}\n")
-	if end < 0 {
-		end = len(body)
-	}
-	c := Citation{Proposal: body[0] == '?', Unclosed: !strings.HasPrefix(body[end:], "}")}
-	if !c.Proposal {
-		c.Formula = strings.TrimSpace(unescape.Replace(strings.TrimPrefix(body[:end], "=")))
+	start := match[2]
+	length, _ := bodyLength(s[start:])
+	end := start + length
+	last, size := utf8.DecodeRuneInString(s[end:])
+	c := Citation{Unclosed: !isClosing(last)}
+	body := narrow(lineBreak.ReplaceAllString(s[start:end], " "))
+	if c.Proposal = body[0] == '?'; !c.Proposal {
+		c.Formula = strings.TrimSpace(unescape.Replace(strings.TrimPrefix(body, "=")))
 	}
 	if !c.Unclosed {
-		end++
+		end += size
 	}
-	return c, len(s) - len(body) + end
+	c.Written = s[:end]
+	return c, end
+}
+
+// bodyLength finds a citation's closing brace or, if it has none, the end of its first line.
+// Sure means that no further text could change that.
+func bodyLength(body string) (length int, sure bool) {
+	end := strings.IndexFunc(body, func(r rune) bool { return isClosing(r) || r == '\n' })
+	if end < 0 {
+		return len(body), false
+	}
+	wrapped := body[end:min(len(body), end+maxWrapped)]
+	next := strings.IndexFunc(wrapped, isBrace)
+	if next < 0 {
+		return end, len(wrapped) == maxWrapped
+	}
+	if brace, _ := utf8.DecodeRuneInString(wrapped[next:]); isClosing(brace) {
+		end += next
+	}
+	return end, true
+}
+
+// narrow writes a formula's full-width signs and digits as ASCII. Quoted labels stay as they are.
+func narrow(formula string) string {
+	parts := strings.Split(formula, `"`)
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = width.Fold.String(parts[i])
+	}
+	return strings.Join(parts, `"`)
 }
 
 // unescape undoes what a model adds to keep a formula from being read as Markdown.
@@ -123,8 +179,13 @@ var unescape = strings.NewReplacer(`\*`, "*", `\_`, "_", `\[`, "[", `\]`, "]", `
 
 // Settled returns how much of a growing draft is sure to be cut the same way, whatever follows.
 func Settled(draft string) int {
+	for at := max(0, len(draft)-utf8.UTFMax+1); at < len(draft); at++ {
+		if utf8.RuneStart(draft[at]) && !utf8.FullRuneInString(draft[at:]) {
+			draft = draft[:at]
+		}
+	}
 	for {
-		draft = strings.TrimRight(draft, padding+"`~{}")
+		draft = strings.TrimRight(draft, padding+"`~{}｛｝")
 		at := lastOpen(draft)
 		if at < 0 {
 			return len(draft)
@@ -133,14 +194,31 @@ func Settled(draft string) int {
 	}
 }
 
-// lastOpen returns where a citation starts that the draft ends in, or -1.
+// EndsOpen reports whether a growing draft may end within a citation.
+func EndsOpen(draft string) bool { return lastOpen(draft) >= 0 }
+
+// lastOpen returns where a citation starts that the draft may end in, or -1.
 func lastOpen(draft string) int {
-	for at := strings.LastIndexAny(draft, "}\n") + 1; at < len(draft); at++ {
-		if draft[at] == '{' && mayOpen.MatchString(draft[at:]) {
+	from := strings.LastIndexFunc(draft, isClosing) + 1
+	for at := from; ; at++ {
+		next := strings.IndexFunc(draft[at:], isOpening)
+		if next < 0 {
+			return -1
+		}
+		at += next
+		match := opens.FindStringSubmatchIndex(draft[at:])
+		if match == nil {
+			if mayOpen.MatchString(draft[at:]) {
+				return at
+			}
+			continue
+		}
+		length, sure := bodyLength(draft[at+match[2]:])
+		if !sure {
 			return at
 		}
+		at += match[2] + length - 1
 	}
-	return -1
 }
 
 // InDraft maps a range of the text back to the draft. It takes in no citation at either end.

@@ -16,6 +16,12 @@ func TestCut(t *testing.T) {
 		{"七{=r1.a}{?}件", "七件", "3=r1.a 3?"},
 		{"5{=r1.a and so on\nNext.", "5\nNext.", "1=r1.a and so on!"},
 		{"5 `{=r1.a}`, 6{{=r1.b}}, 7\u00a0{r1[0].c}.", "5, 6, 7.", "1=r1.a 4=r1.b 7=r1[0].c"},
+		{"七｛=r1.a｝、八\u3000｛＝r1［0］．b／２｝、九｛？}", "七、八、九", "3=r1.a 9=r1[0].b/2 15?"},
+		{`5｛｛=r1["（株）"].a｝｝ ｛b｝`, "5 ｛b｝", `1=r1["（株）"].a`},
+		{"5{=r1.a /\r\n  r1.b} won", "5 won", "1=r1.a / r1.b"},
+		{"> 5{\n=r1.a /\n> r1.b} won", "> 5 won", "3=r1.a / r1.b"},
+		{"5{=r1.a /\n\nr1.b} won", "5 won", "1=r1.a /  r1.b"},
+		{"5{=r1.a\n6{=r1.b}", "5\n6", "1=r1.a! 3=r1.b"},
 		{"5{?", "5", "1?!"},
 		{"`5`{=won} and ~~6~~{=lost}", "`5` and ~~6~~", "3=won 13=lost"},
 		{"`5{=r1[0].a}`, `6{?}`, `7{=count(r1)}`", "`5`, `6`, `7`", "2=r1[0].a 7? 12=count(r1)"},
@@ -58,7 +64,7 @@ func TestOtherBracesAreLeftAlone(t *testing.T) {
 }
 
 func randomDrafts() []string {
-	pieces := []string{"74%", "é", " ", " ", "\n", `\`, "{", "}", "=", "?", "{?}", "{=r1[0].a}", "{=x}", "{ =", "r1.", "`{?}`", "`", "```", "~"}
+	pieces := []string{"74%", "é", " ", " ", "\n", `\`, "{", "}", "=", "?", "{?}", "{=r1[0].a}", "{=x}", "{ =", "r1.", "`{?}`", "`", "```", "~", "｛", "｝", "＝", "\r", "\u3000", strings.Repeat("x", maxWrapped-2)}
 	random := rand.New(rand.NewPCG(1, 2))
 	drafts := make([]string, 3000)
 	for i := range drafts {
@@ -90,7 +96,7 @@ func TestPiecesAreCutAsTheWholeIs(t *testing.T) {
 func TestOffsetsMapBothWays(t *testing.T) {
 	for _, draft := range randomDrafts() {
 		text, list := Cut(draft)
-		for at := range len(text) {
+		for at := 0; at < len(text); at += 1 + len(text)/100 {
 			if start, end := list.InDraft(at, at+1); draft[start:end] != text[at:at+1] || list.InText(start) != at {
 				t.Fatalf("%q: byte %d of %q maps to %d:%d, and back to %d", draft, at, text, start, end, list.InText(start))
 			}

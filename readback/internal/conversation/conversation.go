@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
+
+	"github.com/readbackgo/readback-go/readback/internal/citation"
 )
 
 const (
@@ -21,7 +23,7 @@ var Of any
 
 // State is a conversation, as one of its turns knows it.
 type State struct {
-	// Earlier are the turns before this one, as the reader saw them.
+	// Earlier are the turns before this one, as the reader saw them, but with their citations.
 	Earlier []Exchange `json:"earlier,omitempty"`
 	// Answer is what the reader got in this turn.
 	Answer     string     `json:"answer,omitempty"`
@@ -130,13 +132,14 @@ func (m *Memory) Keep(t Transcript) {
 	m.state.Transcript = t
 }
 
-// Answered records the turn's answer, and the draft that it shows whole, if any.
+// Answered records the turn's answer, and the draft that it shows whole, if any, less its citations.
 func (m *Memory) Answered(answer, draft string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.state.Answer = answer
-	switch t := &m.state.Transcript; {
-	case draft != "" && t.Draft == draft:
+	t := &m.state.Transcript
+	switch written, _ := citation.Cut(t.Draft); {
+	case draft != "" && written == draft:
 		t.Stage = Shown
 	case t.Stage == Shown:
 		t.Stage = Drafted // the turn was answered again, by another agent

@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"errors"
+	"reflect"
 	"sync"
 	"testing"
 	"time"
@@ -40,12 +41,20 @@ func (s suite) queue(t *testing.T) {
 	}
 }
 
-// NotOpened checks that the zero value of an engine gives errors.
+// NotOpened checks that no method of an engine's zero value panics, and that each which reads gives an error.
 func NotOpened(t *testing.T, e sqlguard.Engine) {
 	t.Helper()
-	_, listing := e.Tables(t.Context())
-	_, running := e.Run(t.Context(), guardtest.Unchecked(e.Dialect(), "SELECT 1"))
-	if !errors.Is(listing, sqlguard.ErrUnavailable) || !errors.Is(running, sqlguard.ErrUnavailable) {
-		t.Errorf("got %v and %v", listing, running)
+	engine := reflect.ValueOf(e)
+	args := []reflect.Value{reflect.ValueOf(t.Context()), reflect.ValueOf(guardtest.Unchecked(e.Dialect(), "SELECT 1"))}
+	for _, name := range []string{"Run", "Tables", "Estimate", "Schemas", "Warnings", "Close"} {
+		method := engine.MethodByName(name)
+		if !method.IsValid() {
+			continue
+		}
+		if out := method.Call(args[:method.Type().NumIn()]); len(out) == 2 {
+			if err, _ := out[1].Interface().(error); !errors.Is(err, sqlguard.ErrUnavailable) {
+				t.Errorf("%s: got %v", name, err)
+			}
+		}
 	}
 }

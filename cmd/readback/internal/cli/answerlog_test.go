@@ -126,3 +126,27 @@ func TestLogInPostgres(t *testing.T) {
 	shop := newLoggedShop(t, log)
 	invoke(t, "", "log", "check", "--log", url, "--data", shop.data, shop.keys[0][:8]).expect(t, exitPassed, "holds 1")
 }
+
+func TestLogCallsNothingVerifiedThatWasNotChecked(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "answers.db")
+	log, err := answerlog.Open(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	gate, err := readback.New(readback.Config{NoWarehouse: true, OnAnswer: log.Record})
+	if err != nil {
+		t.Fatal(err)
+	}
+	answer, err := gate.Answer(t.Context(), readback.Request{}, func(context.Context, readback.Attempt) (readback.Draft, error) {
+		return readback.Draft{Text: "Sales are strong."}, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{{"log", "list"}, {"log", "show", answerlog.Key(answer)}} {
+		if got := invoke(t, "", append(args, "--log", path)...); strings.Contains(got.out, "verified") || !strings.Contains(got.out, "nothing to check") {
+			t.Errorf("%s: %+v", args, got)
+		}
+	}
+}

@@ -20,10 +20,18 @@ func writeLogTable(w io.Writer, entries []answerlog.Entry) error {
 		fmt.Fprintln(table, "KEY\tANSWERED (UTC)\tVIEWER\tOUTCOME\tSTAMP\tQUESTION")
 	}
 	for _, e := range entries {
+		outcome, stamp := string(e.Outcome), string(e.Stamp)
+		if hadNothingToCheck(e.Answer) {
+			outcome, stamp = "nothing to check", "-"
+		}
 		fmt.Fprintf(table, "%.10s\t%s\t%s\t%s\t%s\t%s\n", oneLine(e.Key), e.At.UTC().Format(time.DateTime),
-			excerpt(cmp.Or(e.Viewer.ID, "-"), 20), oneLine(string(e.Outcome)), oneLine(string(e.Stamp)), excerpt(e.Question, 60))
+			excerpt(cmp.Or(e.Viewer.ID, "-"), 20), oneLine(outcome), oneLine(stamp), excerpt(e.Question, 60))
 	}
 	return table.Flush()
+}
+
+func hadNothingToCheck(a answerlog.Answer) bool {
+	return a.Stamp != readback.StampCannotVerify && !a.Checked()
 }
 
 func excerpt(text string, most int) string {
@@ -62,7 +70,7 @@ func describeStored(p terminal.Painter, lead string, a answerlog.Answer) []strin
 	}
 	v := reportView{Painter: p, answer: a.Text}
 	verdict := fmt.Sprintf("%s (%s)", a.Outcome, a.Stamp)
-	if a.Stamp != readback.StampCannotVerify && !slices.ContainsFunc(a.Findings, func(f readback.Finding) bool { return f.Status != readback.Exempt }) {
+	if hadNothingToCheck(a) {
 		verdict = "nothing to check"
 	}
 	title := fmt.Sprintf("%s%s, by %s at %s", lead, verdict, a.Author, a.At.UTC().Format(time.RFC3339))
@@ -85,6 +93,9 @@ func describeVerdict(p terminal.Painter, v logVerdict) string {
 	detail := oneLine(v.Problem)
 	if v.Verdict == answerlog.Fails || v.Verdict == answerlog.Unchecked {
 		detail += reportView{Painter: p}.judgements(slices.DeleteFunc(slices.Clone(v.Findings), readback.Finding.OK))
+	}
+	if detail == "" && v.Verdict == answerlog.Unchecked && v.Changed != nil {
+		detail = "it has nothing to check, and the rows of " + strings.Join(v.Changed, ", ") + " have changed"
 	}
 	for line := range strings.Lines(detail) {
 		text += "\n    " + strings.TrimSuffix(line, "\n")

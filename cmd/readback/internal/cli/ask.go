@@ -123,7 +123,7 @@ func receiptsOf(answer readback.Answer) []askReceipt {
 
 func (a askOutput) print(w io.Writer) {
 	var b strings.Builder
-	if a.Outcome == readback.Verified && !a.Checked {
+	if a.Stamp != readback.StampCannotVerify && !a.Checked {
 		fmt.Fprintf(&b, "%s\n\noutcome: nothing to check\n", a.Text)
 	} else {
 		fmt.Fprintf(&b, "%s\n\noutcome: %s\nstamp: %s\n", a.Text, a.Outcome, a.Stamp)

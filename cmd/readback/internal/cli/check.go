@@ -81,7 +81,7 @@ func (c *checkCommand) run(ctx context.Context, std Streams, args []string) erro
 		return err
 	}
 	defer checker.warehouse.Close()
-	if err := c.checkUnitNames(ctx, checker.warehouse); err != nil {
+	if err := c.checkUnitNames(ctx, checker); err != nil {
 		return err
 	}
 	if c.text.jsonl {
@@ -146,7 +146,7 @@ func (c *checkCommand) readInput(ctx context.Context, std Streams, args []string
 }
 
 // checkUnitNames refuses a misspelt --unit, which would leave its column's figures unchecked for units.
-func (c *checkCommand) checkUnitNames(ctx context.Context, w *source.Warehouse) error {
+func (c *checkCommand) checkUnitNames(ctx context.Context, checker *checker) error {
 	if c.text.jsonl || len(c.given.Units) == 0 { // a line may bring the column
 		return nil
 	}
@@ -154,13 +154,17 @@ func (c *checkCommand) checkUnitNames(ctx context.Context, w *source.Warehouse) 
 	use := func(column string) {
 		unused = slices.DeleteFunc(unused, func(name string) bool { return units.Normalize(name) == units.Normalize(column) })
 	}
-	for _, table := range c.given.Evidence {
-		for _, column := range table.Columns {
-			use(column)
+	turn, err := checker.gather(ctx, checkInput{Evidence: c.given.Evidence, Viewer: c.given.Viewer})
+	if err != nil {
+		return err
+	}
+	for _, result := range turn.Results() {
+		for _, column := range result.Columns {
+			use(column.Name)
 		}
 	}
-	if w.Engine != nil {
-		tables, err := w.Engine.Tables(ctx)
+	if engine := checker.warehouse.Engine; engine != nil {
+		tables, err := engine.Tables(ctx)
 		if err != nil {
 			return err
 		}

@@ -223,3 +223,8 @@ func TestDemoPassesTheHonestDraftOnly(t *testing.T) {
 		t.Error(got.out)
 	}
 }
+
+func TestCheckLinesSayWhatIsWrongWithNowAndWhatWasChecked(t *testing.T) {
+	invoke(t, `{"answer": "Hello.", "now": "2026-03-15"}`, "check", "--jsonl").expect(t, exitPassed, `\"now\" needs a date, a time of day and an offset`)
+	invoke(t, `{"answer": "Hello.", "now": "2026-03-15T09:00:00+01:00"}`, "check", "--jsonl").expect(t, exitPassed, `"checked":false`)
+}

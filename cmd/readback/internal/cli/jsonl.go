@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"time"
 )
 
 // serveLines answers each JSON object on standard input with one on standard
@@ -90,6 +91,9 @@ func handleLine[In, Out any](line []byte, handle func(In) (Out, error)) ([]byte,
 	if err := decodeJSON(line, &in); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 			return nil, fmt.Errorf("%q has a JSON %s where %s belongs", wrong.Field, wrong.Value, jsonKind(wrong.Type))
+		}
+		if _, ok := errors.AsType[*time.ParseError](err); ok { // no other key holds a time
+			return nil, errors.New(`"now" needs a date, a time of day and an offset, such as 2026-03-15T09:00:00Z`)
 		}
 		return nil, fmt.Errorf("reading the line: %w", err)
 	}
