@@ -78,7 +78,8 @@ func start(t *testing.T, server, agent string, environment ...string) string {
 	}
 
 	chat := exec.CommandContext(t.Context(), program)
-	chat.Env, chat.Stderr = append(environment, "TMPDIR="+folder), t.Output()
+	chat.Env = append([]string{"TMPDIR=" + folder}, environment...)
+	chat.Stderr = t.Output()
 	if err := chat.Start(); err != nil {
 		t.Fatal(err)
 	}
