@@ -20,6 +20,8 @@ type Catalog struct {
 	spec   catalog.Spec
 	schema []sqlguard.Table
 	rules  *units.Rules
+	// matched remembers what the rules say of names that are no table's, such as aliases.
+	matched matchCache
 
 	tables      []*table
 	tableByName map[string]*table // by "table" and "schema.table", in lower case

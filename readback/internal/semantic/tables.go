@@ -261,7 +261,7 @@ func (c *Catalog) Column(table, column string) (ColumnInfo, error) {
 		}
 		table = t.name
 	}
-	info, err := c.byRules(table, column)
+	info, err := c.matched.get(table, column, c.byRules)
 	return info, c.ruleFault(err)
 }
 
