@@ -143,7 +143,12 @@ func (p *prober) Find(result int, text string) (found []evidence.Source) {
 		if tests == nil {
 			continue
 		}
-		rows, err := in.probe(p.ctx, "SELECT "+strings.Join(tests, ", ")+q.from(table.Name, nil), q.args)
+		// One pattern for each column rules out most rows, at a fraction of the cost.
+		var holds []string
+		for _, name := range names {
+			holds = append(holds, q.like(name, "%"+text+"%"))
+		}
+		rows, err := in.probe(p.ctx, "SELECT "+strings.Join(tests, ", ")+q.from(table.Name, []string{strings.Join(holds, " OR ")}), q.args)
 		if err != nil || len(rows) != 1 {
 			return []evidence.Source{{}}
 		}
@@ -230,9 +235,18 @@ func (q *probeSQL) among(column string, values []units.Cell) string {
 func (q *probeSQL) hasWord(column, text string) string {
 	var tests []string
 	for _, pattern := range []string{text, text + " %", text + ",%", "% " + text} {
-		tests = append(tests, "lower("+q.name(column)+") LIKE lower("+q.bind(units.TextCell(pattern))+")")
+		tests = append(tests, q.like(column, pattern))
 	}
 	return strings.Join(tests, " OR ")
+}
+
+// like matches a pattern in either case.
+func (q *probeSQL) like(column, pattern string) string {
+	bound := q.bind(units.TextCell(pattern))
+	if q.dialect == sqlguard.SQLite { // whose LIKE ignores case just as far as its lower() would
+		return q.name(column) + " LIKE " + bound
+	}
+	return "lower(" + q.name(column) + ") LIKE lower(" + bound + ")"
 }
 
 // conditions repeats those of a statement's filters that compare a column of the table with plain values.
