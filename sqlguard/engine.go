@@ -70,7 +70,7 @@ type Column struct {
 	Values  []string // of an enum, in order
 	Fields  []string // of a PostgreSQL composite, as "city" or "place.city"
 	Virtual bool     // it is computed whenever it is read
-	NotNull bool     // it is declared never to be NULL
+	NotNull bool     // it is known never to be NULL
 }
 
 // A Result is what a query returned.

@@ -65,6 +65,7 @@ type column struct {
 	sqlType string
 	convert func(string, datafile.Type) (any, bool) // nil for text
 	mixed   bool                                    // what convert cannot read is kept as written
+	hasNull bool                                    // once it is stored
 }
 
 // A shape is what a column's numbers need in order to be stored.

@@ -136,6 +136,8 @@ type Warehouse struct {
 	rules  []units.Rule
 	doubts []doubt
 	guard  *sqlguard.Guard // traces statements for the doubts
+	// filled marks the columns that have no NULL, by table and name.
+	filled map[[2]string]bool
 }
 
 // Open loads a file, or the files of a folder. The caller must close the
@@ -148,7 +150,7 @@ func Open(ctx context.Context, path string, opts Options) (*Warehouse, error) {
 	if known, _ := charset.Lookup(opts.Encoding); known == nil && opts.Encoding != "" {
 		return nil, fmt.Errorf("csvdata: no encoding is named %q; try one such as windows-1251, shift_jis or utf-16le", opts.Encoding)
 	}
-	w := &Warehouse{}
+	w := &Warehouse{filled: map[[2]string]bool{}}
 	var err error
 	w.engine, err = scratch.Build(ctx, func(tx *sql.Tx) error {
 		return newLoader(w, tx, opts).loadPath(ctx, path)
@@ -178,7 +180,13 @@ func (w *Warehouse) Dialect() sqlguard.Dialect { return sqlguard.SQLite }
 
 // Tables lists one table for each file or sheet.
 func (w *Warehouse) Tables(ctx context.Context) ([]sqlguard.Table, error) {
-	return w.engine.Tables(ctx)
+	tables, err := w.engine.Tables(ctx)
+	for _, t := range tables {
+		for i, c := range t.Columns {
+			t.Columns[i].NotNull = w.filled[[2]string{t.Name, c.Name}]
+		}
+	}
+	return tables, err
 }
 
 // Run runs a query that a guard accepted. The error is an *[Error] if an odd

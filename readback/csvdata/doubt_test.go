@@ -162,3 +162,10 @@ func TestATotalThatDoesNotAddUp(t *testing.T) {
 	w = open(t, "t.csv", "site,n\nAsh,100\nBo,200\nNorth Total,305\nCy,50\nDi,70\nSouth Total,120\n", csvdata.Options{})
 	expectRefusal(t, w, "SELECT avg(n) FROM t", csvdata.ErrTotalRow, 4)
 }
+
+func TestAColumnWithNoGapIsNotNull(t *testing.T) {
+	tables, err := open(t, "deals.csv", "stage,amount\nwon,5\nlost,\n", csvdata.Options{}).Tables(t.Context())
+	if err != nil || !tables[0].Columns[0].NotNull || tables[0].Columns[1].NotNull {
+		t.Errorf("got %+v, %v", tables, err)
+	}
+}

@@ -278,6 +278,9 @@ func (l *loader) loadTable(ctx context.Context, t *table) error {
 	l.into.notes = append(l.into.notes, t.notes...)
 	l.into.rules = append(l.into.rules, t.unitRules()...)
 	l.into.doubts = append(l.into.doubts, t.doubts...)
+	for _, c := range t.columns {
+		l.into.filled[[2]string{t.name, c.name}] = !c.hasNull
+	}
 	return nil
 }
 

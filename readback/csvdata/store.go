@@ -28,6 +28,7 @@ func (t *table) store(ctx context.Context, tx *sql.Tx) error {
 			if values[i], ok = c.value(r.cell(c.index), r.typeOf(c.index)); !ok {
 				return errors.New(t.at(r.line, c.name).String() + ": the file changed while it was being read")
 			}
+			c.hasNull = c.hasNull || values[i] == nil
 		}
 		return batch.Add(values)
 	})
