@@ -22,6 +22,7 @@ func (s site) overRows(e *syntax.Expr, class builtin.Class) *value {
 	}
 	args := e.Args
 	if clauses.Within != nil {
+		s.exprs(args) // so that every expression has a value
 		args = []*syntax.Expr{clauses.Within[0].Expr}
 	}
 	v := merge(s.exprs(args)...)

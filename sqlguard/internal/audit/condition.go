@@ -47,7 +47,7 @@ func (s site) comparison(e *syntax.Expr) *value {
 	if c := args[0].column; c != nil && e.Text == "is null" {
 		c.nullTested = true
 	}
-	v = v.with(slices.Concat(s.doubtNull(e), s.doubtTextOrder(e), s.doubtMatchedKeys(e), s.doubtLastDay(e), s.doubtWeekday(e))...)
+	v = v.with(slices.Concat(s.doubtNull(e), s.doubtPlaceholder(e), s.doubtTextOrder(e), s.doubtMatchedKeys(e), s.doubtLastDay(e), s.doubtWeekday(e))...)
 	v.typ, v.measures, v.quoted = integer, nil, nil
 	return v
 }
@@ -121,7 +121,7 @@ func (s site) selectsNoNull(q *syntax.Query) bool {
 	if c == nil {
 		return false
 	}
-	if c.declared != nil && c.declared.NotNull && len(core.From) == 1 {
+	if c.isNotNull() && len(core.From) == 1 {
 		return true
 	}
 	return slices.ContainsFunc(conjuncts(core.Where), func(e *syntax.Expr) bool {

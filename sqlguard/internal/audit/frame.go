@@ -195,6 +195,10 @@ func (s site) alias(e *syntax.Expr) *value {
 	return v
 }
 
+func (c *column) isNotNull() bool { return c.declared != nil && c.declared.NotNull }
+
+func (c *column) isReadable() bool { return c.declared == nil || !c.declared.Denied }
+
 func (c *column) value() *value {
 	v := &value{typ: c.typ, doubts: c.doubts, data: true}
 	if inner := c.inner.value; inner != nil {

@@ -97,7 +97,7 @@ func (g *grain) identity(p *probe) (exprs []string) {
 // identity writes expressions that tell an item's rows apart. Without a key, it numbers them.
 func (it *item) identity(p *probe) []string {
 	const numbering = "row_number() OVER ()"
-	readable := func(c *column) bool { return c.declared == nil || !c.declared.Denied }
+	readable := (*column).isReadable
 	switch inner := it.innerFrame(); {
 	case inner != nil && !inner.Distinct && it.from.Columns == nil:
 		return []string{p.expose(it, numbering)}

@@ -33,7 +33,9 @@ func (a *auditor) doubtJoinKeys(left, right *column) []*doubt {
 		"Join along the tables' foreign keys.")
 	for _, pair := range [][2]*column{{left, right}, {right, left}} {
 		used, other := pair[0], pair[1]
-		i := slices.IndexFunc(used.item.columns, func(c *column) bool { return c.isNumberedKey() && c.declared.root() == other.declared.root() })
+		i := slices.IndexFunc(used.item.columns, func(c *column) bool {
+			return c.isNumberedKey() && c.isReadable() && c.declared.root() == other.declared.root()
+		})
 		if i < 0 {
 			continue
 		}
@@ -65,7 +67,7 @@ func (c *column) stored() *column {
 
 // isNumberedKey reports whether a stored column is an integer that identifies the rows of one table.
 func (c *column) isNumberedKey() bool {
-	if c == nil || c.typ != integer || len(c.declared.References) > 1 {
+	if c == nil || c.declared == nil || c.typ != integer || len(c.declared.References) > 1 {
 		return false
 	}
 	return len(c.declared.References) == 1 || slices.Equal(c.item.at(c.item.table.Primary), []*column{c})

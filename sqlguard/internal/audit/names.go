@@ -17,8 +17,10 @@ var (
 	// These are paid or allotted once, however often the thing is used.
 	onceWords      = strings.Fields("total annual budget purchase acquisition replacement construction")
 	amountWords    = strings.Fields("amount total price paid billed revenue charge fare")
-	benchmarkWords = strings.Fields("sla limit threshold standard baseline par expected allowed allowance included min minimum max maximum")
-	labelWords     = strings.Fields("name title model sku")
+	benchmarkWords = strings.Fields("sla limit threshold standard baseline par expected allowed allowance included minimum maximum")
+	// These describe a person or a thing, and may be averaged over the events that it took part in.
+	traitWords = strings.Fields("age birth born dob birthdate tenure experience score rating height weight year")
+	labelWords = strings.Fields("name title model sku")
 
 	whenWords = strings.Fields("date at on day")
 	dayWords  = strings.Fields("date on day dob month")

@@ -21,29 +21,70 @@ func (c *column) mayBeMissing() bool {
 // placeholders are what a column says in place of NULL. Whoever leaves one out means to leave out NULL too.
 var placeholders = []string{"", "none", "null", "unknown", "n a", "na", "unspecified", "unassigned"}
 
+func isPlaceholder(c units.Cell) bool {
+	return c.Kind() == units.Text && slices.Contains(placeholders, words.Fold(c.String()))
+}
+
 // doubtExcludedNulls suspects an aggregate WHERE industry <> 'Food', which also leaves out the rows with no industry.
 func (s site) doubtExcludedNulls(arg *syntax.Expr) (doubts []*doubt) {
-	for _, e := range filter(conjuncts(s.Where), s.excludesNames) {
+	for _, e := range filter(s.rowConditions(), s.excludesNames) {
 		subject := e.Args[0]
 		d := newDoubt(NullDropped, fmt.Sprintf("%s also leaves out the rows where %s is NULL", s.shown(e), s.shown(subject)),
 			fmt.Sprintf("Add OR %[1]s IS NULL to keep them, or AND %[1]s IS NOT NULL if that is meant.", s.shown(subject)))
 		d.routine = true
 		d.intended = func() bool {
 			c := s.values[subject].column
-			isShown := func(o term) bool { return slices.Contains(o.reads, c) }
-			return !c.mayBeMissing() || c.nullTested || hasWord(c.name, outcomeWords) || slices.ContainsFunc(slices.Concat(s.outputs, s.groups), isShown)
+			return !c.mayBeMissing() || c.nullTested || hasWord(c.name, outcomeWords) || s.isBy(c)
 		}
 		d.harmed = func() (bool, error) {
-			return site{frame: s.frame, clause: inRows, conjunct: e}.anyRow(func(p *probe) string {
-				if arg == nil {
-					return p.text(subject) + " IS NULL"
-				}
-				return p.text(subject) + " IS NULL AND " + p.text(arg) + " IS NOT NULL"
-			})
+			p := s.newProbe()
+			p.replace(e.Span, " "+p.text(subject)+" IS NULL")
+			var counted []string
+			if arg != nil {
+				counted = append(counted, p.text(arg)+" IS NOT NULL")
+			}
+			return p.exists("SELECT 1 AS " + p.newName() + p.rows(counted...))
 		}
 		doubts = append(doubts, d)
 	}
 	return doubts
+}
+
+// rowConditions returns those of the frame's WHERE, and of the derived tables whose rows it reads as they are.
+func (f *frame) rowConditions() []*syntax.Expr {
+	conditions := conjuncts(f.Where)
+	for _, it := range filter(f.items, isRequired) {
+		// A whole that is longer than its SELECT has an ORDER BY or a LIMIT.
+		if inner := it.innerFrame(); inner != nil && !inner.grouped() && inner.whole == inner.Span {
+			conditions = union(conditions, conjuncts(inner.Where))
+		}
+	}
+	return conditions
+}
+
+// isBy reports whether the frame selects, aggregates or groups by a stored column.
+func (f *frame) isBy(c *column) bool {
+	return slices.ContainsFunc(slices.Concat(f.outputs, f.groups), func(t term) bool {
+		return slices.ContainsFunc(t.reads, func(read *column) bool { return read.stored() == c.stored() })
+	})
+}
+
+// doubtPlaceholder suspects ended = 'NULL', or an empty text, where the data has NULL itself.
+func (s site) doubtPlaceholder(e *syntax.Expr) []*doubt {
+	if !isEquality(e) || !isPlaceholder(s.constant(e.Args[1])) || !s.values[e.Args[0]].column.mayBeMissing() {
+		return nil
+	}
+	c := s.values[e.Args[0]].column
+	d := newDoubt(NullComparison, fmt.Sprintf("%s is never %s: a missing one is NULL", s.shown(e.Args[0]), s.literal(e.Args[1])), "Write IS NULL.")
+	d.routine, d.empties = true, true
+	d.intended = func() bool { return c.nullTested }
+	d.harmed = func() (bool, error) {
+		p, stored := s.tableProbe(), c.stored()
+		name := p.column(stored)
+		return p.exists(fmt.Sprintf("SELECT count(*) AS %s%s HAVING count(*) > count(%s) AND max(%s) = 0",
+			p.newName(), p.table(stored.item), name, oneIf(name+" = "+p.text(e.Args[1]))))
+	}
+	return []*doubt{d}
 }
 
 // excludesNames recognizes x <> 'a', x NOT IN ('a', 'b') and x NOT LIKE 'a%'.
@@ -51,7 +92,7 @@ func (a *auditor) excludesNames(e *syntax.Expr) bool {
 	isExclusion := e.Kind == syntax.Compare && e.Not && e.Strict && e.Text != "between"
 	return isExclusion && e.Args[0].Kind == syntax.Column && all(e.Args[1:], func(value *syntax.Expr) bool {
 		cell := a.constant(value)
-		return cell.Kind() == units.Text && !slices.Contains(placeholders, words.Fold(cell.String()))
+		return cell.Kind() == units.Text && !isPlaceholder(cell)
 	})
 }
 
@@ -89,12 +130,19 @@ func (s site) optionalAddends(e *syntax.Expr, isAdded bool) (found []*syntax.Exp
 		case c == nil:
 			found = append(found, s.optionalAddends(operand, isAdded)...)
 		case !isAdded || c.typ >= text || e.Text == "/" && i == 1:
-		case c.item.optional && (e.Text == "+" || hasWord(c.name+" "+c.item.label(), extraWords)),
-			c.mayBeMissing() && (e.Text == "+" || hasWord(c.name, extraWords)):
+		case (c.item.optional || c.mayBeMissing()) && c.isNoneIfNull(e.Text):
 			found = append(found, operand)
 		}
 	}
 	return found
+}
+
+// isNoneIfNull reports whether a NULL in an operand means none: in a discount, or in an amount that is added.
+func (c *column) isNoneIfNull(operator string) bool {
+	if hasWord(c.name, extraWords) || c.item.optional && hasWord(c.item.label(), extraWords) {
+		return true
+	}
+	return operator == "+" && (c.item.optional || !hasWord(c.name, measurementWords))
 }
 
 func (a *auditor) shownAny(list []*syntax.Expr) string {
@@ -169,7 +217,7 @@ func (a *auditor) doubtNullFirst() []*doubt {
 	}
 	order := q.OrderBy[0]
 	isFirst := a.Dialect.In(lenient) && !order.Descending || a.Dialect == syntax.Postgres && order.Descending
-	if order.Expr == nil || !isFirst || len(a.Rows) == 0 || strings.Contains(strings.ToLower(a.SQL[order.Expr.Start:q.End]), "nulls") {
+	if order.Expr == nil || !isFirst || len(a.Rows) == 0 || strings.Contains(strings.ToLower(a.SQL[order.Expr.End:]), "nulls") {
 		return nil
 	}
 	d := newDoubt(NullAsValue, "the row comes first only because it has no value to sort by", "Leave out the rows where that is NULL.")

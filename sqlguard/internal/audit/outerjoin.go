@@ -30,7 +30,7 @@ func (f *frame) unmatchedBy(e *syntax.Expr) *item {
 	if c == nil || c.item.frame != f || !c.item.optional {
 		return nil
 	}
-	if c.declared != nil && c.declared.NotNull || slices.Contains(f.joinColumns(c.item, anyColumn), c) {
+	if c.isNotNull() || slices.Contains(f.joinColumns(c.item, anyColumn), c) {
 		return c.item
 	}
 	return nil

@@ -15,7 +15,10 @@ func (c *column) isPerUse(summed bool) bool {
 	case hasWord(c.name, onceWords):
 		return false
 	case it != it.frame.items[0]: // it is looked up
-		return isExtent || isPrice && (isCharged || it.isNamed() || it.isCatalogue())
+		if it.isNamed() || it.isCatalogue() {
+			return isExtent || isPrice || !summed && hasWord(c.name, traitWords)
+		}
+		return isPrice && isCharged
 	case !summed || !it.isCatalogue():
 		return false
 	}

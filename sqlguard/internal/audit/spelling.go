@@ -164,8 +164,46 @@ func (f filterOn) spelledOtherwise(e *syntax.Expr) (string, error) {
 		return examples(variants), nil
 	case f.op == "=" && isOtherNotation(sought, stored) && !slices.ContainsFunc(stored, isNamed):
 		return "values of another form, such as " + examples(stored), nil
+	case f.op == "=" && err == nil && !slices.ContainsFunc(stored, isNamed):
+		return f.elsewhere(e)
 	}
 	return "", err
+}
+
+// elsewhere names another column of the table that has a value, as a country's has 'Canada' and
+// a city's has not. One that shares values with the subject, as origin does with destination, is none.
+func (f filterOn) elsewhere(e *syntax.Expr) (string, error) {
+	own := f.subject.column
+	if own == nil || isPlaceholder(f.constant(e)) || strings.ContainsAny(f.constant(e).String(), "0123456789") {
+		return "", nil
+	}
+	others := filter(own.item.columns, func(c *column) bool { return c != own && c.isReadable() && c.isPlainText() })
+	if others == nil {
+		return "", nil
+	}
+	p, subject, from := f.newProbe()
+	var list []string
+	for _, name := range p.columns(others) {
+		list = append(list, "max("+oneIf(name+" = "+p.text(e))+") AS "+p.newName())
+	}
+	rows, err := p.run("SELECT " + strings.Join(list, ", ") + from)
+	if len(rows) != 1 {
+		return "", err
+	}
+	i := slices.IndexFunc(rows[0], func(c units.Cell) bool { return !isEmpty(c) })
+	if i < 0 || i >= len(others) {
+		return "", nil
+	}
+	shares, err := p.exists("SELECT 1 AS " + p.newName() + from + " WHERE " + subject + " IN (SELECT " + p.column(others[i]) + from + ")")
+	if shares || err != nil {
+		return "", err
+	}
+	return "it in " + others[i].name, nil
+}
+
+// isPlainText leaves out an enum, which an engine may refuse to compare with a value that it lacks.
+func (c *column) isPlainText() bool {
+	return c.typ == text && c.declared != nil && !strings.HasPrefix(strings.ToLower(c.declared.Type), "enum")
 }
 
 var (

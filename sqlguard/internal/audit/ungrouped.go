@@ -81,7 +81,26 @@ func (s site) doubtVaries(part term) *doubt {
 	d := newDoubt(Ungrouped, name+" is neither grouped by nor aggregated, so it comes from one arbitrary row of several that differ",
 		"Add it to GROUP BY, aggregate it, or leave it out.")
 	d.harmed = func() (bool, error) {
+		if fixed, err := s.groupsByKeyOf(part.reads); fixed || err != nil {
+			return false, err
+		}
 		return s.anyRow(func(p *probe) string { return "count(DISTINCT " + p.term(part) + ") > 1" })
 	}
 	return d
+}
+
+// groupsByKeyOf reports whether some columns are of one joined table that declares no key, and
+// the groups fix its row. To ask that table alone costs less than to run the statement again.
+func (f *frame) groupsByKeyOf(columns []*column) (bool, error) {
+	items := f.itemsOf(columns)
+	if len(f.items) < 2 || len(items) != 1 || items[0].table == nil || items[0].table.Primary != nil {
+		return false, nil
+	}
+	k := f.closureOf(plainColumns(f.groups))
+	key := filter(items[0].columns, func(c *column) bool { return k.has(c) && c.isNotNull() })
+	if key == nil {
+		return false, nil
+	}
+	repeats, err := items[0].repeats(key)
+	return !repeats && err == nil, err
 }
