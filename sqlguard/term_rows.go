@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
 )
 
@@ -146,7 +147,7 @@ func (t *table) hasKey(column string) bool {
 	table := strings.TrimPrefix(squeeze(t.name), "dim")
 	for _, suffix := range []string{"id", "key", "code"} {
 		if thing, ok := strings.CutSuffix(squeeze(column), suffix); ok {
-			return thing == "" || slices.Contains([]string{thing, thing + "s", thing + "es", strings.TrimSuffix(thing, "y") + "ies"}, table)
+			return thing == "" || table == thing || table == words.Plural(thing)
 		}
 	}
 	return false

@@ -14,7 +14,8 @@ const (
 		FROM subscriptions s JOIN plans p ON p.id = plan_id GROUP BY p.id ORDER BY p.id`
 	citedChurn = "**Starter churns the most: 44%{=r1[0].canceled / r1[0].subs} of everyone who signed up has cancelled** (73 of 166). " +
 		"Business is at 30%{=r1[2].canceled / r1[2].subs}, Team at 28%{=r1[1].canceled / r1[1].subs} and " +
-		"Enterprise at just 8%{=r1[3].canceled / r1[3].subs} (2 of 26). Across all plans it's a third{=sum(r1.canceled) / sum(r1.subs)}."
+		"Enterprise at just 8%{=r1[3].canceled / r1[3].subs} (2 of 26). Across all plans it's a third{=sum(r1.canceled) / sum(r1.subs)}. " +
+		"These are lifetime figures, not monthly rates."
 )
 
 // subscriptions makes a SQLite file of four plans and their subscribers.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/readbackgo/readback-go/readback"
+	"github.com/readbackgo/readback-go/readback/internal/seal"
 	"github.com/readbackgo/readback-go/redact"
 )
 
@@ -186,21 +187,14 @@ func (e Entry) forReader() Entry {
 	return e
 }
 
-func viewerDigest(v readback.Viewer) string {
-	fields := []string{"viewer", v.ID, v.Kind, v.Tenant}
-	for _, name := range slices.Sorted(maps.Keys(v.Attributes)) {
-		fields = append(fields, name, v.Attributes[name])
-	}
-	return digest(fields...)
-}
+func viewerDigest(v readback.Viewer) string { return hash(seal.Fields("viewer") + seal.Identity(v)) }
 
-// digest is stored, and so never changes. Lengths keep ("ab", "c") apart from ("a", "bc").
-func digest(fields ...string) string {
-	h := sha256.New()
-	for _, field := range fields {
-		fmt.Fprintf(h, "%d:%s", len(field), field)
-	}
-	return hex.EncodeToString(h.Sum(nil)[:16])
+func digest(fields ...string) string { return hash(seal.Fields(fields...)) }
+
+// hash is stored, and so never changes.
+func hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:16])
 }
 
 func decode(key string, data []byte) (Entry, error) {

@@ -98,3 +98,5 @@ func (s statement) useAsValue(column string, casts ...string) bool {
 func (s statement) inArithmetic(i int) bool {
 	return arithmetic[s.at(i-1)] || arithmetic[s.at(i+1)] || s.at(i+1) == "not" && arithmetic[s.at(i+2)]
 }
+
+func isLetter(b byte) bool { return b|' '-'a' < 26 }

@@ -2,76 +2,9 @@ package csvdata
 
 import (
 	"math"
-	"slices"
-	"strings"
-	"sync"
-	"unicode/utf8"
+
+	"github.com/readbackgo/readback-go/internal/words"
 )
-
-// A label is how plainly a row says that it is a total.
-type label uint8
-
-const (
-	noLabel    label = iota
-	hintLabel        // "All regions", or nothing where the other rows have a name
-	mayLabel         // "North Total", but also "Total Wine"
-	bareLabel        // "Total", which is a firm too
-	plainLabel       // "Subtotal", "Total for Staff"
-)
-
-var totalWords = map[string]label{
-	"total": bareLabel, "totals": bareLabel, "sum": bareLabel, "summe": bareLabel, "gesamt": bareLabel, "insgesamt": bareLabel,
-	"totale": bareLabel, "totales": bareLabel, "totaal": bareLabel, "totalt": bareLabel, "totaux": bareLabel, "somme": bareLabel, "suma": bareLabel,
-	"subtotal": plainLabel, "subtotals": plainLabel, "sub-total": plainLabel, "sous-total": plainLabel, "subtotaal": plainLabel,
-	"zwischensumme": plainLabel, "gesamtsumme": plainLabel, "gesamtergebnis": plainLabel,
-	"all": hintLabel, "overall": hintLabel, "ergebnis": hintLabel,
-}
-
-var plainTotals = []string{"grand total", "overall total", "sub total", "total for ", "totals for ", "total général", "total general"}
-
-func labelOf(cell string) label {
-	const longest = 80
-	if len(cell) > longest {
-		return noLabel
-	}
-	text := cell
-	if isOrnament(rune(text[0])) || isOrnament(rune(text[len(text)-1])) {
-		text = strings.TrimFunc(cell, isOrnament)
-	}
-	first, _, several := strings.Cut(text, " ")
-	l := wordLabel(first)
-	if !several {
-		return l
-	}
-	if l = max(l, wordLabel(text[strings.LastIndexByte(text, ' ')+1:])); l != bareLabel {
-		return l
-	}
-	if lower := strings.ToLower(text); slices.ContainsFunc(plainTotals, func(p string) bool { return strings.HasPrefix(lower, p) }) {
-		return plainLabel
-	}
-	return mayLabel
-}
-
-// isOrnament reports whether r is ASCII punctuation or space, as in "**Total:**".
-func isOrnament(r rune) bool { return r < utf8.RuneSelf && !isLetter(byte(r)) && !isDigit(byte(r)) }
-
-func isLetter(b byte) bool { return b|' '-'a' < 26 }
-
-// totalStarts marks the first two letters of totalWords, by the bits that both cases share.
-var totalStarts = sync.OnceValue(func() *[32][32]bool {
-	var starts [32][32]bool
-	for word := range totalWords {
-		starts[word[0]&31][word[1]&31] = true
-	}
-	return &starts
-})
-
-func wordLabel(word string) label {
-	if len(word) < len("all") || !totalStarts()[word[0]&31][word[1]&31] {
-		return noLabel // spares most words a look-up
-	}
-	return totalWords[strings.ToLower(strings.TrimRight(word, ":,"))]
-}
 
 // A boundary is a place between rows of data, with the sums of all above it.
 type boundary struct {
@@ -83,7 +16,7 @@ type boundary struct {
 type candidate struct {
 	record
 	boundary
-	label  label
+	label  words.Total
 	column int          // of the label
 	values [][2]float64 // as sums
 	fit    fit
@@ -111,7 +44,7 @@ type totalFinder struct {
 func (f *totalFinder) hold(r record, rows int) bool {
 	const maxBytes, bytesPerCell = 16 << 20, 64
 	l, column := f.labelOf(r)
-	if l == noLabel {
+	if l == words.NoTotal {
 		return false
 	}
 	if f.overflow = f.bytes > maxBytes; f.overflow {
@@ -129,7 +62,7 @@ func (f *totalFinder) hold(r record, rows int) bool {
 	return true
 }
 
-func (f *totalFinder) labelOf(r record) (best label, column int) {
+func (f *totalFinder) labelOf(r record) (best words.Total, column int) {
 	hasText := false
 	for i, c := range f.columns {
 		cell := r.cell(i)
@@ -138,12 +71,12 @@ func (f *totalFinder) labelOf(r record) (best label, column int) {
 			continue
 		}
 		hasText = hasText || c.numbers.n == 0
-		if l := labelOf(cell); l > best && !c.asText {
+		if l := words.TotalOf(cell); l > best && !c.asText {
 			best, column = l, i
 		}
 	}
-	if best == noLabel && !hasText && r.cell(0) == "" && f.columns[0].words.n+f.columns[0].dates.n > 0 {
-		return hintLabel, 0
+	if best == words.NoTotal && !hasText && r.cell(0) == "" && f.columns[0].words.n+f.columns[0].dates.n > 0 {
+		return words.HintOfTotal, 0
 	}
 	return best, column
 }
@@ -208,7 +141,7 @@ func (c *candidate) try(to boundary, likely bool) {
 	}
 	// Rates and years do not add up. But one row may equal another in a column or two by chance.
 	needed := 1
-	if c.label < bareLabel || run == 1 {
+	if c.label < words.BareTotal || run == 1 {
 		needed = max(1, (numbers+1)/2)
 	}
 	switch {

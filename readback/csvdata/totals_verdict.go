@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/readbackgo/readback-go/internal/words"
 )
 
 // exceedsData reports whether a row has a number above all others of its column, as a total has.
@@ -27,7 +29,7 @@ func (f *totalFinder) fitsBeyondChance(c *candidate) bool {
 
 // isClosing reports whether a candidate is the total below the last row: one that adds up, or has no figures.
 func (f *totalFinder) isClosing(c *candidate, rows int) bool {
-	if c.label < bareLabel || c.rows < rows {
+	if c.label < words.BareTotal || c.rows < rows {
 		return false
 	}
 	hasFigures := slices.ContainsFunc(c.cells, isNumber)
@@ -35,12 +37,12 @@ func (f *totalFinder) isClosing(c *candidate, rows int) bool {
 }
 
 // labelMarksTotals reports whether the rows with one kind of label are totals, and not data with such a name.
-func (f *totalFinder) labelMarksTotals(group []*candidate, l label, rows int) bool {
+func (f *totalFinder) labelMarksTotals(group []*candidate, l words.Total, rows int) bool {
 	alike := slices.DeleteFunc(slices.Clone(group), func(c *candidate) bool { return c.label != l || f.isClosing(c, rows) })
-	if l == plainLabel || l == bareLabel && slices.ContainsFunc(alike, f.exceedsData) {
+	if l == words.PlainTotal || l == words.BareTotal && slices.ContainsFunc(alike, f.exceedsData) {
 		return true
 	}
-	fitting := countFunc(alike, func(c *candidate) bool { return c.fit == exactFit || c.fit == nearFit && l != hintLabel })
+	fitting := countFunc(alike, func(c *candidate) bool { return c.fit == exactFit || c.fit == nearFit && l != words.HintOfTotal })
 	return fitting*3 >= len(alike)*2 && slices.ContainsFunc(alike, f.fitsBeyondChance)
 }
 
@@ -48,8 +50,8 @@ func (f *totalFinder) labelMarksTotals(group []*candidate, l label, rows int) bo
 // Where only some add up, leaving those out would make a filter on the label
 // wrong: they all stay, and one is returned as the suspect.
 func (f *totalFinder) verdict(group []*candidate, rows int) (isTotal func(*candidate) bool, suspect *candidate) {
-	var marks [plainLabel + 1]bool
-	for l := hintLabel; l <= plainLabel; l++ {
+	var marks [words.PlainTotal + 1]bool
+	for l := words.HintOfTotal; l <= words.PlainTotal; l++ {
 		marks[l] = f.labelMarksTotals(group, l, rows)
 	}
 	for _, c := range group {
@@ -74,7 +76,7 @@ func (t *table) settleTotals(f *totalFinder) error {
 		for _, c := range group {
 			if isTotal(c) {
 				totals = append(totals, c.record)
-			} else if kept = append(kept, c.record); c.label >= bareLabel {
+			} else if kept = append(kept, c.record); c.label >= words.BareTotal {
 				named.add(c.line)
 			}
 		}

@@ -28,12 +28,11 @@ const serverName = "CONCAT(@@hostname, ':', @@port, ':', @@server_id)"
 // inSession calls work in a read-only transaction with fixed settings. Closing
 // the connection rolls it back.
 func (e *Engine) inSession(ctx context.Context, work func(context.Context, *session) error) error {
-	if err := backend.Enter(ctx, e.server.Queue); err != nil {
+	ctx, leave, err := e.server.Enter(ctx)
+	if err != nil {
 		return err
 	}
-	defer e.server.Queue.Leave()
-	ctx, cancel := backend.ServerDeadline(ctx, e.server.Limits)
-	defer cancel()
+	defer leave()
 	conn, err := e.server.DB.Conn(ctx)
 	if err != nil {
 		return backend.Classify(ctx, err, isOutage)

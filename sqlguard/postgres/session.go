@@ -13,12 +13,11 @@ import (
 
 // inTransaction calls work in a read-only transaction with fixed settings.
 func (e *Engine) inTransaction(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
-	if err := backend.Enter(ctx, e.server.Queue); err != nil {
+	ctx, leave, err := e.server.Enter(ctx)
+	if err != nil {
 		return err
 	}
-	defer e.server.Queue.Leave()
-	ctx, cancel := backend.ServerDeadline(ctx, e.server.Limits)
-	defer cancel()
+	defer leave()
 	conn, err := e.server.DB.Conn(ctx)
 	if err != nil {
 		return backend.Classify(ctx, err, isOutage)

@@ -102,12 +102,11 @@ func (e *Engine) query(ctx context.Context, s backend.Statement) (result sqlguar
 // inTransaction calls work in a read-only transaction under the timeout. The
 // driver forgets session properties when it reuses a connection.
 func (e *Engine) inTransaction(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
-	if err := backend.Enter(ctx, e.server.Queue); err != nil {
+	ctx, leave, err := e.server.Enter(ctx)
+	if err != nil {
 		return err
 	}
-	defer e.server.Queue.Leave()
-	ctx, cancel := backend.ServerDeadline(ctx, e.server.Limits)
-	defer cancel()
+	defer leave()
 	tx, err := e.server.DB.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return backend.Classify(ctx, err, isOutage)

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/readbackgo/readback-go/units"
 )
 
 // These bound the work, since a label is read again for each figure under it.
@@ -260,16 +261,7 @@ func (n *node) pointer() (pointer string) {
 
 // wordsOf splits a key such as "totalWon" or "total_won", in lower case.
 func wordsOf(key string) []string {
-	var spaced strings.Builder
-	var last rune
-	for _, r := range key {
-		if unicode.IsUpper(r) && unicode.IsLower(last) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		last = r
-	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return r == '_' || r == '-' || r == ' ' })
+	return strings.FieldsFunc(units.Normalize(key), func(r rune) bool { return r == '_' })
 }
 
 // A set holds words.

@@ -70,3 +70,15 @@ func (s *Server) Open(ctx context.Context, d sqlguard.Dialect, db *sql.DB, inspe
 	}
 	return nil
 }
+
+// Enter waits for a place in the queue, and then starts the query's time. Leave gives up both.
+func (s *Server) Enter(ctx context.Context) (_ context.Context, leave func(), _ error) {
+	if err := Enter(ctx, s.Queue); err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := ServerDeadline(ctx, s.Limits)
+	return ctx, func() {
+		cancel()
+		s.Queue.Leave()
+	}, nil
+}
