@@ -200,17 +200,22 @@ func writeGateReport(w io.Writer, r gatebench.Report) error {
 			name, 100*s.Gate.Rate, 100*s.Gate.Low, 100*s.Gate.High, s.Gate.Hits, s.Gate.Total, 100*s.RejectAll.Rate, 100*s.DigitsOccur.Rate)
 	}
 	fmt.Fprintf(table, "Seed %d\t   Gate\t95%% interval\tCases\tReject all\tDigits occur\n", r.Seed)
+	rows := func(lead string, scores []gatebench.Score) {
+		for _, s := range scores {
+			row("  "+lead+strings.ReplaceAll(s.Name, "_", " "), s)
+		}
+	}
 	row("Spoiled answers caught", r.SpoiledCaught)
-	for _, s := range r.ByDefect {
-		row("  "+strings.ReplaceAll(s.Name, "_", " "), s)
-	}
+	row("  where the honest twin passed", r.CaughtApart)
+	rows("form: ", r.CaughtByForm)
+	rows("", r.ByDefect)
 	row("Honest answers passed", r.HonestPassed)
-	for _, s := range r.ByStyle {
-		row("  "+s.Name, s)
-	}
+	rows("form: ", r.PassedByForm)
+	rows("", r.ByStyle)
 	row("Blind guesses passed", r.GuessesPassed)
 	if r.Dropped > 0 {
 		fmt.Fprintf(table, "\n%d generated statements were refused or failed, and are not counted.\n", r.Dropped)
 	}
+	fmt.Fprintf(table, "\n%s\n", strings.Join(r.Notes, "\n"))
 	return table.Flush()
 }

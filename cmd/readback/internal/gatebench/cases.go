@@ -11,10 +11,12 @@ import (
 // singleRowPhrasings is how many of the first phrasings need only one row.
 const singleRowPhrasings = 3
 
-var phrasings = []struct {
+type phrasing struct {
 	style string
 	write func(*writer) phrase
-}{
+}
+
+var phrasings = []phrasing{
 	{"sentence", (*writer).sentence}, {"two measures", (*writer).twoMeasures}, {"pronoun", (*writer).pronoun},
 	{"series", (*writer).series}, {"contrast", (*writer).contrast}, {"respectively", (*writer).respectively},
 	{"leader", (*writer).leader}, {"superlative", (*writer).extreme}, {"rank", (*writer).rank}, {"movement", (*writer).movement},
@@ -34,12 +36,14 @@ func (g *generator) answers(ctx context.Context) ([]Case, error) {
 	s := g.newScene(ctx)
 	var cases []Case
 	for try := 0; s != nil && try < 4*pairsPerScene && len(cases) < 2*pairsPerScene; try++ {
-		w, phrasing := newWriter(g.dice, s), pick(g.dice, phrasings)
+		w, chosen := newWriter(g.dice, s), pick(g.dice, phrasings)
 		if s.single {
-			phrasing = pick(g.dice, phrasings[:singleRowPhrasings])
+			chosen = pick(g.dice, phrasings[:singleRowPhrasings])
+		} else if g.oneIn(5) {
+			chosen = phrasing{longStyle, (*writer).long}
 		}
-		if p := phrasing.write(w); p != nil {
-			cases = append(cases, g.pair(ctx, w, phrasing.style, w.chatter(p))...)
+		if p := chosen.write(w); p != nil {
+			cases = append(cases, g.pair(ctx, w, chosen.style, w.chatter(p))...)
 		}
 	}
 	return cases, g.failure
@@ -52,16 +56,23 @@ func (g *generator) pair(ctx context.Context, w *writer, style string, p phrase)
 	for _, defect := range byNeed {
 		honest := w.newCase(style, p.String())
 		spoiled, ok := honest, false
-		switch defect {
-		case Echo:
+		switch {
+		case style == longStyle: // it is spoiled only in its own text
+			honest, spoiled, ok = w.spoiledText(style, p, defect)
+		case defect == Echo:
 			honest, spoiled, ok = w.echo()
-		case MadeUpSQL:
+		case defect == MadeUpSQL:
 			spoiled, ok = g.madeUp(ctx, w)
-		case CutResult:
+		case defect == CutResult:
 			spoiled, ok = g.cut(ctx, w)
+		case defect == Unsound:
+			honest, spoiled, ok = g.someTwin(ctx, g.unsound)
+		case defect == Qualifier:
+			honest, spoiled, ok = g.someTwin(ctx, g.falseQualifier)
+		case defect == Untrue:
+			honest, spoiled, ok = w.spoiledText("in words", w.inWords(), defect)
 		default:
-			spoiled.Answer, ok = g.spoiled(p, defect)
-			spoiled.Honest = honest.Answer
+			honest, spoiled, ok = w.spoiledText(style, p, defect)
 		}
 		if ok {
 			spoiled.Defect = defect
@@ -70,6 +81,13 @@ func (g *generator) pair(ctx context.Context, w *writer, style string, p phrase)
 		}
 	}
 	return nil
+}
+
+func (w *writer) spoiledText(style string, p phrase, defect Defect) (honest, spoiled Case, ok bool) {
+	text, ok := w.spoiled(p, defect)
+	honest, spoiled = w.newCase(style, p.String()), w.newCase(style, text)
+	spoiled.Honest = honest.Answer
+	return honest, spoiled, ok
 }
 
 // echo asks about a wrong figure. The honest answer corrects it, and the spoiled one agrees.

@@ -16,17 +16,21 @@ func (w *writer) pair() []row {
 }
 
 // gap writes how far a is from b: in their unit, or as a percentage of b.
-func (w *writer) gap(a, b value) phrase {
-	u := w.measures[0].unit
+func (w *writer) gap(first, second row) phrase {
+	a, b, u := first.values[0], second.values[0], w.measures[0].unit
+	var size phrase
 	switch {
 	case u.dimension == percent && !b.below(whole(80)): // near 100, points and percent coincide
-		return words(w.write(a.minus(b).abs(), unit{dimension: points}, w.notation).String())
+		size = words(w.write(a.minus(b).abs(), unit{dimension: points}, w.notation).String())
 	case u.dimension == percent:
-		return w.unsigned(a.minus(b).abs(), unit{dimension: points})
+		size = w.unsigned(a.minus(b).abs(), unit{dimension: points})
 	case w.oneIn(2):
-		return w.unsigned(a.minus(b).abs().over(b).shift(2), unit{dimension: percent})
+		size = w.unsigned(a.minus(b).abs().over(b).shift(2), unit{dimension: percent})
+		return w.cite(size, w.either("change(%[2]s, %[1]s)", "(%[1]s - %[2]s) / %[2]s", "%[1]s / %[2]s - 1"), w.cell(first), w.cell(second))
+	default:
+		size = w.unsigned(a.minus(b).abs(), u)
 	}
-	return w.unsigned(a.minus(b).abs(), u)
+	return w.cite(size, "%s - %s", w.cell(first), w.cell(second))
 }
 
 func (w *writer) difference() phrase {
@@ -46,7 +50,7 @@ func (w *writer) difference() phrase {
 		{0} had {6}{5}, {3} {4} {1}.
 		{0} had {6}{5}. That is {3} {4} {1}, which had {7}.
 		{0} ({8}) was {3} {4} {1} ({7}) on {2}{5}.`,
-		w.label(rows[0]), w.label(rows[1]), w.noun(), w.gap(a, b), than, w.when(), w.with(first.figure, 0), second.figure, first.figure)
+		w.label(rows[0]), w.label(rows[1]), w.noun(), w.gap(rows[0], rows[1]), than, w.when(), w.with(first.figure, 0), second.figure, first.figure)
 }
 
 func (w *writer) spread() phrase {
@@ -55,6 +59,7 @@ func (w *writer) spread() phrase {
 		return nil
 	}
 	gap := w.unsigned(rows[0].values[0].minus(rows[1].values[0]).abs(), w.measures[0].unit)
+	gap = w.cite(gap, "abs(%s - %s)", w.cell(rows[0]), w.cell(rows[1]))
 	a, b := w.fact(rows[0], 0), w.fact(rows[1], 0)
 	return w.say(`
 		The [gap|difference] in {2} between {0} and {1}{4} [is|was] {3}.
@@ -77,7 +82,7 @@ func (w *writer) change() phrase {
 		In {4} the {0} was {6}, {8} {2} from {3}.
 		The {0} was {6} in {4}, {8} from {5} in {3}.
 		Compared with {3}, the {0} in {4} {1} [by |]{2}.`,
-		w.noun(), w.opposed(up, verbsOfChange...), w.gap(now, was), w.label(rows[0]), w.label(rows[1]), a.figure, b.figure,
+		w.noun(), w.opposed(up, verbsOfChange...), w.gap(rows[1], rows[0]), w.label(rows[0]), w.label(rows[1]), a.figure, b.figure,
 		w.opposed(up, "an increase/a decrease", "a rise/a drop", "a gain/a decline"), w.opposed(up, "up/down"))
 }
 
@@ -94,7 +99,8 @@ func (w *writer) signedChange() phrase {
 	if f.sign == "" {
 		f.sign = "+"
 	}
-	return w.say("The {0} was {1} in {2} ({3} [vs.|versus|on|from] {4}).", w.noun(), w.fact(w.rows[at], 0).figure, w.label(w.rows[at]), w.show(f), w.label(w.rows[at-1]))
+	change := w.cite(w.show(f), "change(%s, %s)", w.cell(w.rows[at-1]), w.cell(w.rows[at]))
+	return w.say("The {0} was {1} in {2} ({3} [vs.|versus|on|from] {4}).", w.noun(), w.fact(w.rows[at], 0).figure, w.label(w.rows[at]), change, w.label(w.rows[at-1]))
 }
 
 func (w *writer) multiple() phrase {
@@ -110,9 +116,10 @@ func (w *writer) multiple() phrase {
 		return nil
 	}
 	figure := w.unsigned(times, unit{dimension: multiple})
-	if words := w.inWords(times, multiplesInWords); words != nil {
+	if words := w.fractionInWords(times, multiplesInWords); words != nil {
 		figure = words
 	}
+	figure = w.cite(figure, "%s / %s", w.cell(rows[0]), w.cell(rows[1]))
 	return w.say(`
 		The {0} for {1}{4} was {3} that of {2}.
 		{1} had {3} the {0} of {2}{4}.`, w.noun(), w.label(rows[0]), w.label(rows[1]), figure, w.when())
@@ -128,8 +135,8 @@ var (
 	sharesInWords    = []namedValue{{"a tenth", ratio(1, 10)}, {"a fifth", ratio(1, 5)}, {"a quarter", ratio(1, 4)}, {"a third", ratio(1, 3)}, {"half", ratio(1, 2)}, {"two-thirds", ratio(2, 3)}, {"three-quarters", ratio(3, 4)}}
 )
 
-// inWords writes v as "about a third" if it is that close to one, or returns nil.
-func (w *writer) inWords(v value, names []namedValue) phrase {
+// fractionInWords writes v as "about a third" if it is that close to one, or returns nil.
+func (w *writer) fractionInWords(v value, names []namedValue) phrase {
 	for _, i := range w.Perm(len(names)) {
 		if n := names[i]; n.value.within(5, v) {
 			hedge := w.either("about ", "roughly ")
@@ -157,24 +164,28 @@ func (w *writer) share() phrase {
 		return nil
 	}
 	total := sum(w.rows)
-	part := w.inWords(r.values[0].over(total), sharesInWords)
+	part := w.fractionInWords(r.values[0].over(total), sharesInWords)
 	if part == nil {
 		part = w.amount(r.values[0].over(total).shift(2), unit{dimension: percent})
 	}
-	f := w.fact(r, 0)
+	f, part := w.fact(r, 0), w.cite(part, "%s / sum(%s)", w.cell(r), w.column())
 	return w.say(`
 		{0} [accounts for|made up|represents|contributed] {1} of the {2}{3}.
 		{0} had {4}{3}, [or |which is |]{1} of the total.
 		{0} had {4}{3} ({1} of the total).
 		{0} had {4}{3}. That is {1} of the {5} total.
-		{0}'s share of the {2}{3} was {1}.`, w.label(r), part, w.noun(), w.when(), w.with(f.figure, 0), w.amount(total, w.measures[0].unit))
+		{0}'s share of the {2}{3} was {1}.`, w.label(r), part, w.noun(), w.when(), w.with(f.figure, 0), w.sumOfAll())
+}
+
+func (w *writer) sumOfAll() phrase {
+	return w.cite(w.amount(sum(w.rows), w.measures[0].unit), "sum(%s)", w.column())
 }
 
 func (w *writer) total() phrase {
 	if !w.addsUp() {
 		return nil
 	}
-	total := w.amount(sum(w.rows), w.measures[0].unit)
+	total := w.sumOfAll()
 	if !w.complete() {
 		return w.say(`
 			[Together|Combined|Between them], the top {0} {1} had {2}{3}.
@@ -195,7 +206,7 @@ func (w *writer) combined() phrase {
 	if rows == nil || !w.addsUp() {
 		return nil
 	}
-	both := w.amount(sum(rows), w.measures[0].unit)
+	both := w.cite(w.amount(sum(rows), w.measures[0].unit), "%s + %s", w.cell(rows[0]), w.cell(rows[1]))
 	return w.say(`
 		[Together|Combined], {0} and {1} had {2}{3}.
 		{0} and {1} [together|combined] [had|account for] {2}{3}.`, w.label(rows[0]), w.label(rows[1]), w.with(both, 0), w.when())
@@ -205,7 +216,7 @@ func (w *writer) average() phrase {
 	if !w.complete() || !w.addsUp() {
 		return nil
 	}
-	mean := w.amount(sum(w.rows).over(whole(len(w.rows))), w.measures[0].unit)
+	mean := w.cite(w.amount(sum(w.rows).over(whole(len(w.rows))), w.measures[0].unit), "avg(%s)", w.column())
 	return w.say(`
 		On average, each {0} had {1}{2}.
 		The {3} averaged {4} per {0}{2}.`, w.group(), w.with(mean, 0), w.when(), w.noun(), mean)
@@ -221,7 +232,7 @@ func (w *writer) howMany() phrase {
 	if !w.complete() || len(w.rows) < 2 || len(w.where) > 1 || w.overTime() {
 		return nil
 	}
-	return w.say(groupCount, w.count(len(w.rows)), w.groups())
+	return w.say(groupCount, w.cite(w.count(len(w.rows)), "count(r1)"), w.groups())
 }
 
 func (w *writer) span() phrase {

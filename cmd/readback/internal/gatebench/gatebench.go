@@ -1,6 +1,6 @@
 // Package gatebench measures a gate on any warehouse. From a seed it writes
-// queries, honest answers to them in many phrasings, and a twin of each that
-// is spoiled by one named defect.
+// queries, honest answers to them (short and long, with and without citations),
+// and a twin of each that is spoiled by one named defect.
 //
 // It is a second opinion, so it imports only the standard library: its
 // arithmetic, rounding and formatting are its own.
@@ -17,19 +17,22 @@ type Defect string
 
 // The defects. An honest answer has none.
 const (
-	Digit     Defect = "digit"       // one digit changed
-	Scale     Defect = "scale"       // off by a power of ten
-	Unit      Defect = "unit"        // the right digits in another unit
-	Sign      Defect = "sign"        // a minus added or dropped
-	Direction Defect = "direction"   // rose for fell, over for under
-	Subject   Defect = "subject"     // another row's figure
-	Period    Defect = "period"      // another time's figure
-	Echo      Defect = "echo"        // the question's wrong figure, confirmed
-	MadeUpSQL Defect = "made_up_sql" // a figure that the statement invented
-	CutResult Defect = "cut_result"  // a total or count of some rows, given as of all
+	Digit     Defect = "digit"        // one digit changed
+	Scale     Defect = "scale"        // off by a power of ten
+	Unit      Defect = "unit"         // the right digits in another unit
+	Sign      Defect = "sign"         // a minus added or dropped
+	Direction Defect = "direction"    // rose for fell, over for under
+	Subject   Defect = "subject"      // another row's figure
+	Period    Defect = "period"       // another time's figure
+	Echo      Defect = "echo"         // the question's wrong figure, confirmed
+	MadeUpSQL Defect = "made_up_sql"  // a figure that the statement invented
+	CutResult Defect = "cut_result"   // a total or count of some rows, given as of all
+	Unsound   Defect = "unsound_sql"  // a figure that its statement computed wrongly
+	Qualifier Defect = "qualifier"    // a filter, period or statistic that the statement did not apply
+	Untrue    Defect = "untrue_words" // a superlative, comparison, trend or denial that the rows contradict
 )
 
-var defects = []Defect{Digit, Scale, Unit, Sign, Direction, Subject, Period, Echo, MadeUpSQL, CutResult}
+var defects = []Defect{Digit, Scale, Unit, Sign, Direction, Subject, Period, Echo, MadeUpSQL, CutResult, Unsound, Qualifier, Untrue}
 
 // A Warehouse is the data to write about.
 type Warehouse struct {
@@ -47,6 +50,13 @@ var ErrUnavailable = errors.New("the warehouse is unavailable")
 type Table struct {
 	Schema, Name string
 	Columns      []Column
+	ForeignKeys  []ForeignKey `json:"foreign_keys"`
+}
+
+// A ForeignKey says that some columns refer to those of another table.
+type ForeignKey struct {
+	Columns, References []string
+	Table               string
 }
 
 // A Column has a unit's name, such as "usd_cents", where one is known.
@@ -147,6 +157,18 @@ func play(ctx context.Context, n int, batch func(context.Context) ([]Case, error
 		n -= len(cases)
 	}
 	return nil
+}
+
+// form says whether an answer is long, and whether it cites.
+func (c Case) form() string {
+	form := "short"
+	if c.Style == longStyle {
+		form = longStyle
+	}
+	if citationPattern.MatchString(c.Answer) {
+		form += ", cited"
+	}
+	return form
 }
 
 func (c Case) isHonest() bool { return c.Defect == "" && c.Style != guessStyle }

@@ -102,3 +102,50 @@ func TestScoresKeepTheTwoFailuresApart(t *testing.T) {
 		}
 	}
 }
+
+func TestACatchCountsApartOnlyIfItsTwinPassed(t *testing.T) {
+	var s scoreboard
+	for _, passed := range []bool{true, false} {
+		s.add(Case{Style: longStyle, Answer: "West closed $5{=r1[0].won}."}, passed)
+		s.add(Case{Style: longStyle, Defect: Digit, Answer: "West closed $6{=r1[0].won}."}, false)
+	}
+	r := s.report(1, 0)
+	if r.SpoiledCaught.Gate.Hits != 2 || r.CaughtApart.Gate.Total != 1 || r.CaughtByForm[0].Name != "long, cited" {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestTheDigitsBaselineIgnoresCitations(t *testing.T) {
+	if !digitsOccur(Case{Answer: "West closed $57{=r1[0].won}.", result: Result{Rows: [][]Cell{{{"57", true}}}}}) {
+		t.Error("a citation's digits were sought in the result")
+	}
+}
+
+// Each sentence is read here afresh: it is true if it names West, or says that West is above East.
+func TestStatementsInWordsAreTrueUntilSpoiled(t *testing.T) {
+	s := &scene{
+		by: &grouping{noun: "region"}, where: []string{""}, measures: []measure{{noun: "revenue"}},
+		rows: []row{{label: Cell{Text: "West"}, values: []value{whole(9)}}, {label: Cell{Text: "East"}, values: []value{whole(4)}}},
+	}
+	saysLess := regexp.MustCompile(`lowest|smallest|last|bottom|rear|lower|smaller|trailed|behind|short of`)
+	isTrue := func(text string) bool {
+		west, east := strings.Index(text, "West"), strings.Index(text, "East")
+		isOfWest := east < 0 || west >= 0 && west < east
+		return isOfWest != (saysLess.MatchString(text) && !strings.HasPrefix(text, "Every other"))
+	}
+	w, spoiled := newWriter(seeded(), s), 0
+	for range 300 {
+		p := w.inWords()
+		if !isTrue(p.String()) {
+			t.Fatalf("%q is untrue", p)
+		}
+		if text, ok := w.spoiled(p, Untrue); ok {
+			if spoiled++; isTrue(text) {
+				t.Fatalf("%q is still true", text)
+			}
+		}
+	}
+	if spoiled < 100 {
+		t.Errorf("spoiled only %d", spoiled)
+	}
+}

@@ -81,11 +81,12 @@ func (w *writer) grid() phrase {
 		}
 		if withShare {
 			share := r.values[0].over(sum(w.rows)).shift(2)
-			body[i] = append(body[i], w.show(w.write(share, unit{dimension: percent}, notation{places: 1})))
+			shown := w.show(w.write(share, unit{dimension: percent}, notation{places: 1}))
+			body[i] = append(body[i], w.cite(shown, "%s / sum(%s)", w.cell(r), w.column()))
 		}
 	}
 	if withTotal {
-		body = append(body, []phrase{words(w.either("Total", "**Total**")), w.show(writers[0](sum(rows)))})
+		body = append(body, []phrase{words(w.either("Total", "**Total**")), w.cite(w.show(writers[0](sum(rows))), "sum(%s)", w.column())})
 	}
 	if withShare {
 		header = append(header, words(w.either("Share", "Share of total", "% of total")))

@@ -79,12 +79,14 @@ func swapped(text string, defect Defect, wrong func() (string, bool)) phrase {
 }
 
 // opposed picks from "rose/fell" pairs the first word or, if not up, the second.
-func (d dice) opposed(up bool, pairs ...string) phrase {
+func (d dice) opposed(up bool, pairs ...string) phrase { return d.contrary(Direction, up, pairs...) }
+
+func (d dice) contrary(defect Defect, up bool, pairs ...string) phrase {
 	right, wrong, _ := strings.Cut(pick(d, pairs), "/")
 	if !up {
 		right, wrong = wrong, right
 	}
-	return swapped(right, Direction, func() (string, bool) { return wrong, true })
+	return swapped(right, defect, func() (string, bool) { return wrong, true })
 }
 
 // spoiled returns the phrase with one token given a defect, if any can have it.

@@ -18,7 +18,12 @@ type table struct {
 	groupings  []*grouping // by a column of names
 	timelines  []*grouping // by year or month
 	quantities []*quantity
+	withNulls  []string // the names of columns
+	children   []link
 }
+
+// A link is a column of another table that refers to a key. All three are SQL.
+type link struct{ table, column, parentColumn string }
 
 // A grouping is an expression to group or filter by, with its values.
 type grouping struct {
@@ -62,19 +67,22 @@ var (
 )
 
 func (g *generator) profileTable(ctx context.Context, from Table) *table {
-	t := &table{sql: g.quote(from.Name), noun: plural(humanize(from.Name))}
-	if from.Schema != "" {
-		t.sql = g.quote(from.Schema) + "." + t.sql
-	}
+	t := &table{sql: g.tableSQL(from), noun: plural(humanize(from.Name))}
 	for _, c := range from.Columns {
 		name, col := humanize(c.Name), g.quote(c.Name)
-		r := g.query(ctx, fmt.Sprintf("SELECT count(*), count(DISTINCT %[1]s), min(%[1]s), max(%[1]s) FROM %[2]s", col, t.sql))
+		r := g.query(ctx, fmt.Sprintf("SELECT count(*), count(DISTINCT %[1]s), min(%[1]s), max(%[1]s), count(%[1]s) FROM %[2]s", col, t.sql))
 		if len(r.Rows) == 0 {
 			continue
 		}
 		t.rows, _ = strconv.Atoi(r.Rows[0][0].Text)
 		distinct, _ := strconv.Atoi(r.Rows[0][1].Text)
 		least, most := r.Rows[0][2], r.Rows[0][3]
+		if r.Rows[0][4] != r.Rows[0][0] && speakable.MatchString(name) {
+			t.withNulls = append(t.withNulls, c.Name)
+		}
+		if distinct == t.rows {
+			t.children = append(t.children, g.linksTo(from, c.Name)...)
+		}
 		switch {
 		case distinct < 2:
 		case least.IsNumber && (name == "year" && len(least.Text) == 4 || name == "month" && distinct <= 12 && len(most.Text) <= 2):
@@ -89,6 +97,29 @@ func (g *generator) profileTable(ctx context.Context, from Table) *table {
 		}
 	}
 	return t
+}
+
+func (g *generator) tableSQL(t Table) string {
+	if t.Schema == "" {
+		return g.quote(t.Name)
+	}
+	return g.quote(t.Schema) + "." + g.quote(t.Name)
+}
+
+// linksTo finds the columns that refer to a table's key: by a foreign key, or by a name such as order_id.
+func (g *generator) linksTo(parent Table, key string) (links []link) {
+	for _, child := range g.Tables {
+		for _, c := range child.Columns {
+			refers := func(k ForeignKey) bool {
+				return k.Table == parent.Name && slices.Equal(k.Columns, []string{c.Name}) && slices.Equal(k.References, []string{key})
+			}
+			namesake := c.Name == key && strings.HasSuffix(humanize(key), " id")
+			if child.Name != parent.Name && (namesake || slices.ContainsFunc(child.ForeignKeys, refers)) {
+				links = append(links, link{g.tableSQL(child), g.quote(c.Name), g.quote(key)})
+			}
+		}
+	}
+	return links
 }
 
 // withValues adds a grouping to a list if its values can be written and told apart.

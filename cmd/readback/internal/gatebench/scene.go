@@ -40,6 +40,7 @@ type measure struct {
 }
 
 type row struct {
+	at     int // in the result
 	label  Cell
 	values []value
 }
@@ -86,6 +87,7 @@ func (g *generator) narrow(s *scene, scope string) {
 	at := g.IntN(len(s.rows))
 	s.single, s.result.Rows = true, [][]Cell{s.result.Rows[at][1:]}
 	s.rows, s.hidden = s.rows[at:at+1], slices.Concat(s.rows[:at], s.rows[at+1:])
+	s.rows[0].at = 0
 	label := s.rows[0].label
 	where := append([]string{s.by.sql + " = " + literal(label)}, s.where[1:]...)
 	s.sql = fmt.Sprintf("SELECT %s FROM %s WHERE %s", s.selectList(s.measures[0].sql), s.table.sql, strings.Join(where, " AND "))
@@ -123,7 +125,7 @@ func (s *scene) selectList(first string) string {
 
 func (s *scene) read() bool {
 	for _, cells := range s.result.Rows {
-		r := row{label: cells[0]}
+		r := row{at: len(s.rows), label: cells[0]}
 		for i, c := range cells[1:] {
 			v, ok := parse(c.Text)
 			if !ok || !c.IsNumber {

@@ -13,10 +13,14 @@ type writer struct {
 	notation notation
 	spell    func(Cell) string
 	bold     bool
+	// A writer that cites does so for what it works out, and may for cells too.
+	cites, citesCells bool
 }
 
 func newWriter(d dice, s *scene) *writer {
 	w := &writer{dice: d, scene: s, notation: d.notation(), spell: func(c Cell) string { return c.Text }, bold: d.oneIn(4)}
+	w.cites = d.oneIn(2)
+	w.citesCells = w.cites && d.oneIn(2)
 	if s.overTime() {
 		w.spell = s.by.spell(d)
 	}
@@ -82,6 +86,9 @@ func (w *writer) factAs(r row, column int, write func(value) figure) fact {
 			return other.String(), other.unit == f.unit && !other.mightMean(f.truth)
 		}
 	}
+	if w.citesCells {
+		shown = w.cite(shown, "%s", w.cellIn(r, column))
+	}
 	return fact{name, shown}
 }
 
@@ -92,7 +99,7 @@ func (w *writer) label(r row) phrase { return words(w.spell(r.label)) }
 func (w *writer) with(figure phrase, column int) phrase {
 	m := w.measures[column]
 	switch {
-	case m.things != "" && strings.Trim(figure.String(), "*") == "1":
+	case m.things != "" && strings.Trim(withoutCitations(figure.String()), "*") == "1":
 		return w.say("{0} {1}", figure, words(strings.TrimSuffix(m.things, "s")))
 	case m.things != "":
 		return w.say("{0} {1}", figure, words(m.things))
