@@ -1,6 +1,7 @@
 package sqlguard_test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,15 @@ func addSeeds(f *testing.F) {
 func FuzzCheck(f *testing.F) {
 	addSeeds(f)
 	f.Add("SELECT amount.round(2) FROM deals")
+	audited, err := os.ReadFile("internal/conformance/audit.txt")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for line := range strings.Lines(string(audited)) {
+		if fields := strings.SplitN(line, " | ", 3); len(fields) == 3 {
+			f.Add(fields[2])
+		}
+	}
 	guards := map[*sqlguard.Guard]*sqlguard.Guard{}
 	for _, d := range dialects {
 		plain, scoped := newGuard(f, sqlguard.Config{Dialect: d}), restricted(d, schema)

@@ -78,7 +78,7 @@ func (s site) doubtRows(class builtin.Class, arg *syntax.Expr) []*doubt {
 	if isWindow(s.aggregate) || !slices.Contains([]builtin.Class{builtin.Count, builtin.Sum, builtin.Mean}, class) {
 		return nil
 	}
-	return union(s.doubtExcludedNulls(arg), s.doubtArbitraryRows())
+	return slices.Concat(s.doubtExcludedNulls(arg), s.doubtArbitraryRows(), s.doubtLateLimit())
 }
 
 // doubtAggregate suspects the site's aggregate. Arg is nil for count(*).
@@ -97,18 +97,18 @@ func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct boo
 	case class == builtin.Deviation || isMedian:
 		return s.doubtFanOut(class, arg)
 	case class == builtin.Extreme:
-		return s.doubtTextExtreme(arg)
+		return union(s.doubtTextExtreme(arg), s.doubtCoalescedLeast(arg))
 	case class != builtin.Sum && class != builtin.Mean:
 		return nil
 	}
-	doubts := union(s.doubtText(arg, class == builtin.Mean), s.doubtTimeSum(arg))
+	doubts := slices.Concat(s.doubtText(arg, class == builtin.Mean), s.doubtTimeSum(arg), s.doubtMergedValues(arg))
 	switch {
 	case distinct:
 		return union(doubts, s.doubtDistinctValues(arg))
 	case class == builtin.Mean:
-		doubts = slices.Concat(doubts, s.doubtMeanOfMeans(arg), s.doubtAveragedZeros(arg), s.doubtCoalescedMean(arg), s.doubtMeanOfMatched(arg))
+		doubts = slices.Concat(doubts, s.doubtMeanOfMeans(arg), s.doubtAveragedZeros(arg), s.doubtCoalescedMean(arg), s.doubtMeanOfMatched(arg), s.doubtFilteredShare())
 	default:
-		doubts = slices.Concat(doubts, s.doubtAddedUp(arg), s.doubtUnitPrices(arg), s.doubtNullAddend(arg))
+		doubts = slices.Concat(doubts, s.doubtAddedUp(arg), s.doubtUnitPrices(arg), s.doubtLevels(arg), s.doubtNullAddend(arg))
 	}
 	return union(doubts, s.doubtFanOut(class, arg))
 }
@@ -168,47 +168,6 @@ func (s site) doubtAddedUp(arg *syntax.Expr) []*doubt {
 	return []*doubt{d}
 }
 
-// doubtUnitPrices suspects sum(unit_price) over rows that each have a quantity.
-func (s site) doubtUnitPrices(arg *syntax.Expr) []*doubt {
-	price := s.values[arg].column
-	if price == nil || isWindow(s.aggregate) || !isUnitPrice(price.name) {
-		return nil
-	}
-	quantities := filter(price.item.columns, func(c *column) bool { return c.typ < text && isQuantity(c.name) })
-	if len(quantities) != 1 {
-		return nil
-	}
-	d := newDoubt(AddedUp, s.shown(s.aggregate)+" takes the price of one unit, whatever the row's "+quantities[0].name,
-		"Sum the price times the quantity.")
-	d.routine = true
-	d.harmed = func() (bool, error) {
-		return s.anyRow(func(p *probe) string { return p.column(quantities[0]) + " <> 1 AND " + p.text(arg) + " <> 0" })
-	}
-	return []*doubt{d}
-}
-
-// doubtArbitraryRows suspects an aggregate over a subquery that has a LIMIT and no ORDER BY.
-func (s site) doubtArbitraryRows() (doubts []*doubt) {
-	for _, it := range s.items {
-		inner := it.innerFrame()
-		if inner == nil || it.derived.cut == nil || it.invented || it.derived.single {
-			continue
-		}
-		limit, _ := s.number(it.derived.cut)
-		if limit.Sign() <= 0 {
-			continue
-		}
-		d := newDoubt(ArbitraryRows, fmt.Sprintf("%s is over any %s rows, since their LIMIT has no ORDER BY", s.shown(s.aggregate), limit),
-			"Add the ORDER BY, or leave out the LIMIT.")
-		d.harmed = func() (bool, error) {
-			p := inner.newProbe()
-			return p.exists("SELECT count(*) AS " + p.newName() + " FROM (" + p.copy(inner.Span) + ") AS " + Marker + "uncut HAVING count(*) > " + limit.String())
-		}
-		doubts = append(doubts, d)
-	}
-	return doubts
-}
-
 // sharedByGroups reports whether a value of the site's distinct count is in
 // several of its groups, other than those that an outer query keeps apart.
 func (s site) sharedByGroups(outerGroups []term) (bool, error) {
@@ -242,11 +201,32 @@ func (s site) doubtDistinctValues(arg *syntax.Expr) []*doubt {
 	}
 	d := newDoubt(DistinctValues, s.shown(s.aggregate)+" takes only one of the rows that happen to have the same value",
 		"Leave out DISTINCT. If a join repeats rows, aggregate before joining.")
-	d.harmed = func() (bool, error) {
-		g := s.grainOf(s.values[arg].measures, nil, false)
-		return s.anyGroupOfRows(g, arg, "count(nullif(v, 0)) > count(DISTINCT nullif(v, 0))")
-	}
+	d.harmed = func() (bool, error) { return s.sharesValue(arg) }
 	return []*doubt{d}
+}
+
+// doubtMergedValues suspects a sum over a UNION or SELECT DISTINCT of nothing but the amounts.
+func (s site) doubtMergedValues(arg *syntax.Expr) (doubts []*doubt) {
+	c := s.values[arg].column
+	if c == nil || c.item.derived == nil || s.Where != nil {
+		return nil
+	}
+	for _, f := range c.item.derived.branches {
+		amounts := filter(f.outputs, func(o term) bool { return o.data })
+		if !f.merged || f.grouped() || len(amounts) != 1 || amounts[0].expr == nil || amounts[0].nested || f.itemsOf(amounts[0].measures) == nil {
+			continue
+		}
+		d := newDoubt(DistinctValues, fmt.Sprintf("%s takes only one of the rows that happen to have the same %s, since UNION or DISTINCT drops the others", s.shown(s.aggregate), s.shown(amounts[0].expr)),
+			"Write UNION ALL, or select each row's key beside its value.")
+		d.harmed = func() (bool, error) { return site{frame: f, aggregate: &syntax.Expr{}}.sharesValue(amounts[0].expr) }
+		doubts = append(doubts, d)
+	}
+	return doubts
+}
+
+// sharesValue reports whether two rows in a group have the same value, other than through a join's repeats.
+func (s site) sharesValue(e *syntax.Expr) (bool, error) {
+	return s.anyGroupOfRows(s.grainOf(s.values[e].measures, nil, false), e, "count(nullif(v, 0)) > count(DISTINCT nullif(v, 0))")
 }
 
 // doubtCountedZeros suspects a count of a condition, which is no less a value when it is false.

@@ -75,6 +75,8 @@ var (
 	OuterJoin         = Pattern{"outer_join", "the unmatched rows of a LEFT JOIN"}
 	MeanOfMeans       = Pattern{"mean_of_means", "a mean of means or rates"}
 	AddedUp           = Pattern{"added_up", "distinct counts, means or rates added up"}
+	AddedLevels       = Pattern{"added_up", "a level added up over time"}
+	WrongBase         = Pattern{"wrong_base", "a share whose base lacks the other rows"}
 	DistinctValues    = Pattern{"distinct_values", "equal values dropped by DISTINCT"}
 	CountedZeros      = Pattern{"counted_zeros", "rows that a condition fails to leave out"}
 	IntegerDivision   = Pattern{"integer_division", "a remainder dropped by integer division"}
@@ -83,7 +85,8 @@ var (
 	NullDropped       = Pattern{"null_dropped", "rows lost to a NULL"}
 	NullAsValue       = Pattern{"null_as_value", "a NULL taken for a value"}
 	LastDay           = Pattern{"last_day", "a range of times that loses its last day"}
-	ArbitraryRows     = Pattern{"arbitrary_rows", "a LIMIT with no ORDER BY"}
+	ArbitraryRows     = Pattern{"arbitrary_rows", "rows picked with no ORDER BY"}
+	LateLimit         = Pattern{"late_limit", "a LIMIT that comes after the aggregate"}
 	ConstantCondition = Pattern{"constant_condition", "a condition that no row, or every row, meets"}
 	Precedence        = Pattern{"precedence", "OR beside AND without parentheses"}
 	MisspeltValue     = Pattern{"misspelt_value", "a filter value that the data spells otherwise"}
@@ -113,6 +116,11 @@ type Finding struct {
 	Message, Remedy string
 	// Rounded means that each cell is the right value, to the nearest whole number.
 	Rounded bool
+}
+
+// repeats reports whether a finding says no more than another, as those of a UNION's branches may.
+func (f Finding) repeats(other Finding) bool {
+	return f.Pattern == other.Pattern && f.Outcome == other.Outcome && f.Message == other.Message && slices.Equal(f.Columns, other.Columns)
 }
 
 // A doubt is a pattern that may have done harm.
@@ -154,7 +162,7 @@ type auditor struct {
 func Run(s Statement) []Finding {
 	a := &auditor{Statement: s, values: map[*syntax.Expr]*value{}, answers: map[string]answer{}, sought: map[filterKey][]*syntax.Expr{}}
 	a.result = a.query(s.Query, scope{})
-	a.result.doubts = union(a.result.doubts, a.doubtNullFirst())
+	a.result.doubts = slices.Concat(a.result.doubts, a.doubtNullFirst(), a.doubtLoneFigure())
 	var doubts []*doubt
 	for i := range s.Columns {
 		for _, d := range a.doubtsOf(i) {
@@ -167,7 +175,9 @@ func Run(s Statement) []Finding {
 	for _, d := range doubts {
 		if d.intended == nil || !d.intended() {
 			d.Outcome = a.settle(d)
-			findings = append(findings, d.Finding)
+			if !slices.ContainsFunc(findings, d.repeats) {
+				findings = append(findings, d.Finding)
+			}
 		}
 	}
 	return findings

@@ -32,7 +32,7 @@ func (s site) comparison(e *syntax.Expr) *value {
 		v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != FanOut && d.Pattern != TimeArithmetic })
 	}
 	if e.Query != nil {
-		v.choosesBy(s.subquery(e.Query, false))
+		v.choosesBy(s.subquery(e))
 	}
 	if !args[0].data && (!v.data || e.Args[0].Kind == syntax.Column && e.Text != "=") {
 		v = v.with(s.doubtQuoted(args[0])...)

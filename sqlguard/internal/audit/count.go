@@ -20,10 +20,7 @@ func (s site) doubtCount(class builtin.Class, arg *syntax.Expr) []*doubt {
 		candidates, err := s.countedItems(arg)
 		harmed := candidates != nil
 		for _, it := range candidates {
-			g := s.grainOf(nil, plainColumns(s.groups), false)
-			g.owner, g.identities = it, append([]func(*probe) []string{it.identity}, g.identities...)
-			g.add(it)
-			if harmed, err = s.repeats(d, g, class, arg); !harmed {
+			if harmed, err = s.repeatsRowsOf(d, it, class, arg); !harmed {
 				break
 			}
 		}
@@ -31,6 +28,14 @@ func (s site) doubtCount(class builtin.Class, arg *syntax.Expr) []*doubt {
 		return harmed, err
 	}
 	return []*doubt{d}
+}
+
+// repeatsRowsOf reports whether the site's count takes a row of an item more than once.
+func (s site) repeatsRowsOf(d *doubt, it *item, class builtin.Class, arg *syntax.Expr) (bool, error) {
+	g := s.grainOf(nil, plainColumns(s.groups), false)
+	g.owner, g.identities = it, append([]func(*probe) []string{it.identity}, g.identities...)
+	g.add(it)
+	return s.repeats(d, g, class, arg)
 }
 
 // countedItems returns the items whose rows a count might be of, or nil if keys show that it is of one.

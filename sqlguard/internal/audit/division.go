@@ -24,7 +24,9 @@ func (s site) quotient(e *syntax.Expr, v *value) *value {
 	if right.statistic == rowCount { // sum(daily_users) / count(*) is their mean
 		v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != AddedUp })
 	}
-	switch v = v.with(union(s.doubtMeanOverAll(e), s.doubtBaseOfMatched(e))...); {
+	// Over a number of periods, or over another such sum, a sum of levels gives their mean.
+	v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != AddedLevels })
+	switch v = v.with(slices.Concat(s.doubtMeanOverAll(e), s.doubtBaseOfMatched(e), s.doubtBase(e))...); {
 	case s.Dialect.In(syntax.MySQL | syntax.DuckDB):
 		v.typ = fraction
 	case v.typ == integer, s.Dialect == syntax.SQLite && v.typ != fraction:

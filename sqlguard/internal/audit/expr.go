@@ -121,7 +121,7 @@ func (s site) evaluate(e *syntax.Expr) *value {
 	case syntax.Call:
 		return s.call(e)
 	case syntax.Subquery, syntax.Exists:
-		return s.subquery(e.Query, e.Kind == syntax.Exists)
+		return s.subquery(e)
 	case syntax.Prefix:
 		return s.expr(e.Args[0]).like()
 	default:
@@ -212,11 +212,12 @@ func (s site) arithmetic(e *syntax.Expr) *value {
 	switch e.Text {
 	case "+", "-":
 		masked(v.doubts)
-		v = v.with(s.doubtTimeDifference(e)...)
+		v = v.with(union(s.doubtTimeDifference(e), s.doubtQuarter(e))...)
 	case "%":
 		s.noteRemainder(left)
 	case "*":
 		s.intendRounding(e)
+		v = v.with(s.doubtProductOfSums(e)...)
 	case "/":
 		v = s.quotient(e, v)
 	}
@@ -343,16 +344,19 @@ func (s site) call(e *syntax.Expr) *value {
 }
 
 // subquery walks a query within an expression. Its value depends on the outer columns that it mentions.
-func (s site) subquery(q *syntax.Query, rowsOnly bool) *value {
+func (s site) subquery(e *syntax.Expr) *value {
 	first := len(s.escaped)
-	r := s.query(q, s.within(s))
+	r := s.query(e.Query, s.within(s))
 	v := &value{data: true, nested: true, doubts: r.doubts}
+	if e.Kind == syntax.Subquery {
+		v = v.with(r.doubtScalar()...)
+	}
 	for _, c := range s.escaped[first:] {
 		if c.item.frame == s.frame {
 			v.reads = union(v.reads, []*column{c})
 		}
 	}
-	if !rowsOnly && len(r.outputs) > 0 {
+	if e.Kind != syntax.Exists && len(r.outputs) > 0 {
 		v.typ, v.measures, v.doubts = r.outputs[0].typ, v.reads, union(v.doubts, r.outputs[0].doubts)
 	}
 	return v

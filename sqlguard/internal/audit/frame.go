@@ -12,8 +12,10 @@ type relation struct {
 	open    bool     // it has other columns too, or they come in another order
 	doubts  []*doubt // about which rows it has
 	frame   *frame   // nil unless it is one SELECT
-	single  bool     // it has at most one row
-	stored  bool     // it reads a table
+	// branches are the SELECTs whose rows it has: that one, or those of a UNION.
+	branches []*frame
+	single   bool // it has at most one row
+	stored   bool // it reads a table
 	// cut is the LIMIT of a query that has no ORDER BY.
 	cut *syntax.Expr
 }
@@ -42,7 +44,10 @@ type frame struct {
 	*auditor
 	*syntax.Select
 	scope
-	whole syntax.Span // with its ORDER BY and LIMIT, if it has them to itself
+	whole   syntax.Span // with its ORDER BY and LIMIT, if it has them to itself
+	orderBy []syntax.Order
+	limit   *syntax.Expr
+	merged  bool // DISTINCT or UNION keeps one of its rows that are equal
 
 	items      []*item
 	equalities []equality

@@ -22,14 +22,20 @@ var (
 	traitWords = strings.Fields("age birth born dob birthdate tenure experience score rating height weight year")
 	labelWords = strings.Fields("name title model sku")
 
-	whenWords = strings.Fields("date at on day")
-	dayWords  = strings.Fields("date on day dob month")
+	// These name what is held at one time, unless one of flowWords says that it is what moved in a period.
+	levelWords = strings.Fields("balance stock inventory hand headcount backlog outstanding storage subscriber follower")
+	flowWords  = strings.Fields("change delta net new added gained lost in out received issued sold paid revenue cost fee charge day hour")
+
+	periodWords = strings.Fields("date day week month quarter year period snapshot")
+	whenWords   = strings.Fields("date at on day")
+	dayWords    = strings.Fields("date on day dob month")
+	monthWords  = strings.Fields("month period ym")
 	// These date a thing's entry in a catalogue, and no event.
 	listingWords = strings.Fields("release released launch launched added updated update discontinued")
 
 	// A NULL in one of these was not measured.
 	measurementWords = strings.Fields(`rating score star csat nps grade gpa satisfaction age weight height temperature speed
-		price salary wage yield duration latency time day hour minute min second sec ms`)
+		employee headcount population income area price salary wage yield duration latency time day hour minute min second sec ms`)
 	// A NULL in one of these means that there was none.
 	extraWords = strings.Fields(`discount fee fine penalty surcharge tip bonus commission refund refunded rebate credit tax shipping
 		deposit adjustment overtime delay late overdue downtime absent sick extra`)

@@ -27,14 +27,15 @@ func isPlaceholder(c units.Cell) bool {
 
 // doubtExcludedNulls suspects an aggregate WHERE industry <> 'Food', which also leaves out the rows with no industry.
 func (s site) doubtExcludedNulls(arg *syntax.Expr) (doubts []*doubt) {
-	for _, e := range filter(s.rowConditions(), s.excludesNames) {
+	for _, e := range filter(s.rowConditions(), s.excludesValues) {
 		subject := e.Args[0]
 		d := newDoubt(NullDropped, fmt.Sprintf("%s also leaves out the rows where %s is NULL", s.shown(e), s.shown(subject)),
 			fmt.Sprintf("Add OR %[1]s IS NULL to keep them, or AND %[1]s IS NOT NULL if that is meant.", s.shown(subject)))
 		d.routine = true
 		d.intended = func() bool {
 			c := s.values[subject].column
-			return !c.mayBeMissing() || c.nullTested || hasWord(c.name, outcomeWords) || s.isBy(c)
+			isName := all(e.Args[1:], func(value *syntax.Expr) bool { return s.constant(value).Kind() == units.Text })
+			return !c.mayBeMissing() || !isName && !c.isReference() || c.nullTested || hasWord(c.name, outcomeWords) || s.isBy(c)
 		}
 		d.harmed = func() (bool, error) {
 			p := s.newProbe()
@@ -87,13 +88,22 @@ func (s site) doubtPlaceholder(e *syntax.Expr) []*doubt {
 	return []*doubt{d}
 }
 
-// excludesNames recognizes x <> 'a', x NOT IN ('a', 'b') and x NOT LIKE 'a%'.
-func (a *auditor) excludesNames(e *syntax.Expr) bool {
+// excludesValues recognizes x <> 'a', x NOT IN (7, 8), x NOT LIKE 'a%' and x <> (SELECT …).
+func (a *auditor) excludesValues(e *syntax.Expr) bool {
 	isExclusion := e.Kind == syntax.Compare && e.Not && e.Strict && e.Text != "between"
 	return isExclusion && e.Args[0].Kind == syntax.Column && all(e.Args[1:], func(value *syntax.Expr) bool {
 		cell := a.constant(value)
-		return cell.Kind() == units.Text && !isPlaceholder(cell)
+		if n, isNumber := cell.Value(); isNumber {
+			return n.Sign() > 0 // a key of 0 stands for none
+		}
+		return cell.Kind() == units.Text && !isPlaceholder(cell) || value.Kind == syntax.Subquery
 	})
+}
+
+// isReference reports whether a column, which may be nil, is a foreign key or is named like one.
+func (c *column) isReference() bool {
+	stored := c.stored()
+	return stored != nil && (stored.declared.References != nil || hasWord(stored.name, []string{"id"}))
 }
 
 // doubtNullAddend suspects sum(total - discount), which loses the whole total of a row with no discount.
@@ -167,6 +177,18 @@ func (s site) doubtCoalescedMean(arg *syntax.Expr) []*doubt {
 		return s.doubtUnmeasured(s.aggregate, x)
 	}
 	return nil
+}
+
+// doubtCoalescedLeast suspects min(coalesce(rating, 0)).
+func (s site) doubtCoalescedLeast(arg *syntax.Expr) []*doubt {
+	if functionName(s.aggregate) != "min" {
+		return nil
+	}
+	doubts := s.doubtCoalescedMean(arg)
+	for _, d := range doubts {
+		d.Message, d.Remedy = s.shown(s.aggregate)+" takes a missing value for 0", "Leave out coalesce(), since min() skips NULL."
+	}
+	return doubts
 }
 
 // doubtMeanOverAll suspects sum(rating) / count(*).

@@ -19,7 +19,7 @@ func (a *auditor) query(q *syntax.Query, sc scope) *relation {
 	}
 	r := a.term(q, q.Terms[0], sc)
 	for _, t := range q.Terms[1:] {
-		r = combine(r, a.term(q, t, sc))
+		r = combine(r, a.term(q, t, sc), t)
 	}
 	if q.Limit != nil && q.Limit.Kind == syntax.Number && q.Limit.Text == "1" {
 		r.single = true
@@ -42,7 +42,10 @@ func (a *auditor) term(q *syntax.Query, t *syntax.Term, sc scope) *relation {
 		}
 		return r
 	}
-	f := &frame{auditor: a, Select: t.Select, scope: sc, whole: t.Select.Span}
+	f := &frame{auditor: a, Select: t.Select, scope: sc, whole: t.Select.Span, merged: t.Select.Distinct && t.Select.Others == nil}
+	if len(q.Terms) == 1 {
+		f.orderBy, f.limit = q.OrderBy, q.Limit
+	}
 	if len(q.Terms) == 1 && f.whole.End > 0 {
 		f.whole.End = q.End
 	}
@@ -50,8 +53,14 @@ func (a *auditor) term(q *syntax.Query, t *syntax.Term, sc scope) *relation {
 }
 
 // combine joins two branches of a UNION, INTERSECT or EXCEPT.
-func combine(left, right *relation) *relation {
+func combine(left, right *relation, t *syntax.Term) *relation {
 	r := &relation{open: left.open || right.open, stored: left.stored || right.stored, doubts: masked(union(left.doubts, right.doubts))}
+	if t.Op == "union" {
+		r.branches = slices.Concat(left.branches, right.branches)
+	}
+	for _, f := range r.branches {
+		f.merged = f.merged || !t.All
+	}
 	for i, o := range left.outputs {
 		v := &value{typ: o.typ, doubts: o.doubts, data: true}
 		if i < len(right.outputs) {
@@ -66,7 +75,7 @@ func combine(left, right *relation) *relation {
 func (f *frame) walk() *relation {
 	f.join(f.From, false)
 	f.selected = map[int]*value{}
-	r := &relation{frame: f, stored: slices.ContainsFunc(f.items, func(it *item) bool { return !it.invented })}
+	r := &relation{frame: f, branches: []*frame{f}, stored: slices.ContainsFunc(f.items, func(it *item) bool { return !it.invented })}
 	for i, it := range f.Items {
 		if it.Star != nil {
 			r.open = !f.expand(it.Star) || r.open

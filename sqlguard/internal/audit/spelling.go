@@ -147,6 +147,9 @@ func (f filterOn) sample(sought string) (stored []string, err error) {
 func (f filterOn) spelledOtherwise(e *syntax.Expr) (string, error) {
 	cell := f.constant(e)
 	sought := cell.String()
+	if _, isDay := f.day(e); isDay && f.subject.column != nil && f.subject.column.mayHaveTimes() {
+		return "", nil // see doubtLastDay
+	}
 	stored, err := f.sample(sought)
 	if cell.Kind() == units.Number {
 		if slices.ContainsFunc(stored, func(v string) bool { return isVariant(sought, v, "") }) {

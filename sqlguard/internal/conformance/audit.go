@@ -34,6 +34,7 @@ var auditTables = []struct{ name, columns, rows string }{
 		(1, 1, TIMESTAMP '2024-01-08 09:00:00', 5, 100, 10, 50, 2, 'paid', 'EAST'),
 		(2, 1, TIMESTAMP '2024-01-31 15:30:00', NULL, 80, NULL, 80, 1, 'open', 'WEST'),
 		(3, 2, TIMESTAMP '2024-02-01 08:00:00', 2, 60, 5, 20, 3, NULL, 'WEST')`},
+	{"shelves", "product INTEGER, week INTEGER, stock INTEGER, stock_sold INTEGER", "(1, 1, 50, 3), (1, 2, 47, 5), (2, 1, 60, 1)"},
 	{"rooms", "code VARCHAR(20), id INTEGER, name VARCHAR(20), purchase_price INTEGER, price INTEGER", "('EAST', 1, 'Eastern', 900, 40), ('WEST', 2, 'Western', 700, 30)"},
 }
 
@@ -100,7 +101,9 @@ func (s suite) keyedGuard(t *testing.T) *sqlguard.Guard {
 		t.Fatal(err)
 	}
 	for i, table := range tables {
-		tables[i].PrimaryKey = []string{"id"}
+		if tables[i].PrimaryKey = []string{"id"}; table.Name == "shelves" {
+			tables[i].PrimaryKey = []string{"product", "week"}
+		}
 		for column, other := range auditReferences[table.Name] {
 			key := sqlguard.ForeignKey{Columns: []string{column}, Schema: table.Schema, Table: other, References: []string{"id"}}
 			tables[i].ForeignKeys = append(tables[i].ForeignKeys, key)

@@ -45,10 +45,11 @@ func (p *Parser) query() *Query {
 	q.Terms = p.termLists.Append(nil, p.term())
 	for p.is("union") || p.is("intersect") || p.is("except") {
 		op := p.advance().Key
+		all := p.is("all")
 		p.acceptOne("all", "distinct")
 		byName := p.dialect == DuckDB && p.acceptAll("by", "name")
 		term := p.term()
-		term.Op, term.ByName = op, byName
+		term.Op, term.All, term.ByName = op, all, byName
 		q.Terms = p.termLists.Append(q.Terms, term)
 	}
 	q.OrderBy = p.orderBy()

@@ -49,6 +49,7 @@ type CTE struct {
 type Term struct {
 	Pos    int
 	Op     string // what joins it to those before: "", "union", "intersect" or "except"
+	All    bool
 	ByName bool
 	Select *Select
 	Rows   []*Expr // each a Row
