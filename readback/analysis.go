@@ -1,12 +1,13 @@
 package readback
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/sqldates"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -14,9 +15,9 @@ import (
 // analyze tells the judge what the guard learned of a statement, and what the
 // catalog says of the columns that it read.
 func (t *Turn) analyze(e *entry, sql string, query sqlguard.Query, m meanings) {
-	a := analysis{t, m.about(e), query, query.Outputs(), query.Filters()}
+	a := analysis{t, m.about(e), t.dates(query.Dialect()), query, query.Outputs(), query.Filters()}
 	e.judged.SQL, e.judged.Tables = t.marks.String(sql), query.Tables()
-	e.filters, e.judged.Filters = a.filters, a.judgedFilters(a.filters)
+	e.filters, e.judged.Filters = a.filters, a.judgedFilters(a.filters, false)
 	e.judged.Limit, _ = query.Limit()
 	if inner := query.InnerLimits(); len(inner) == 1 && slices.ContainsFunc(a.outputs, func(o sqlguard.Output) bool { return o.Partial }) {
 		e.judged.InnerLimit = inner[0]
@@ -32,6 +33,10 @@ func (t *Turn) analyze(e *entry, sql string, query sqlguard.Query, m meanings) {
 	for i, output := range a.outputs {
 		*e.origin(i) = a.origin(output)
 		a.describe(e, i, output)
+		if e.recipe.Kind != MeasureSource && e.origin(i).Statistic == evidence.Change && a.hasLaterBase(output) {
+			e.origin(i).Unsound = laterBase
+			e.Warnings = appendNew(e.Warnings, fmt.Sprintf("Do not use %q: %s.", e.Columns[i].Name, laterBase))
+		}
 	}
 	a.traceRows(e)
 }
@@ -39,6 +44,7 @@ func (t *Turn) analyze(e *entry, sql string, query sqlguard.Query, m meanings) {
 type analysis struct {
 	turn     *Turn
 	meanings meanings
+	dates    sqldates.Reader
 	query    sqlguard.Query
 	outputs  []sqlguard.Output
 	filters  []sqlguard.Filter
@@ -78,7 +84,7 @@ func (a analysis) origin(output sqlguard.Output) evidence.Origin {
 func (a analysis) traced(o evidence.Origin, output sqlguard.Output) evidence.Origin {
 	o.GroupKey, o.Partial = output.GroupKey, output.Partial
 	filters := calculated(&o, output)
-	o.Constants, o.Filters = output.Constants, a.judgedFilters(filters)
+	o.Constants, o.Filters = output.Constants, a.judgedFilters(filters, o.Statistic != "")
 	var err error
 	if o.Unit, _, err = a.unit(output); err != nil {
 		o.UnitConflict = err.Error()
@@ -121,6 +127,9 @@ func (a analysis) traceRows(e *entry) {
 func (a analysis) describe(e *entry, i int, output sqlguard.Output) {
 	unit, currencyOutput, _ := a.unit(output)
 	e.setUnit(i, unit)
+	if codes := a.dates.WeekdayCodes(output.Calculation()); codes != nil {
+		e.weekdays = append(e.weekdays, codes)
+	}
 	if currencyOutput >= 0 {
 		e.judged.Columns[i].CurrencyColumn = e.Columns[currencyOutput].Name
 	}
@@ -152,18 +161,4 @@ func (a analysis) role(output sqlguard.Output) units.Role {
 		return role
 	}
 	return units.NoRole
-}
-
-func (a analysis) judgedFilters(filters []sqlguard.Filter) []evidence.Filter {
-	var judged []evidence.Filter
-	for _, f := range filters {
-		unit, _ := f.Unit(func(s sqlguard.Source) units.Unit { return a.meanings.of(s).unit })
-		days, _ := a.turn.periodOf(f)
-		judged = append(judged, evidence.Filter{
-			Column: cmp.Or(f.Source.Column, f.Name), Aggregate: f.Aggregate, Unit: unit,
-			Partial: !f.Whole, Op: f.Op, Values: redactCells(a.turn.marks, f.Values),
-			Days: days, UnclearDays: a.turn.hasUnclearPeriod(f),
-		})
-	}
-	return judged
 }

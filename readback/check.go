@@ -112,7 +112,7 @@ func (k *checker) catchUp() {
 	t := k.turn
 	k.entries, k.prober = entries, &prober{turn: t, entries: entries}
 	turn := judge.Turn{
-		Setting:  evidence.Setting{Locale: t.policy.locale, Calendar: t.calendar, Aliases: t.aliases, Warehouse: k.prober},
+		Setting:  evidence.Setting{Locale: t.policy.locale, Calendar: t.calendar, Aliases: k.aliases, Warehouse: k.prober},
 		Question: t.question, Strict: t.policy.Strict, Allowed: t.allows, Reread: k.reread,
 	}
 	for _, e := range entries {
@@ -171,4 +171,17 @@ func (c *checked) blameChanges() {
 			c.findings[i].Reason = strings.TrimSuffix(f.Reason, ".") + "; the data has changed since it was first read"
 		}
 	}
+}
+
+// aliases returns the other names of a value in a result: the catalog's, and a numbered weekday's.
+func (k *checker) aliases(value string) []string {
+	names := k.prober.turn.aliases(value)
+	for _, e := range k.prober.entries {
+		for _, codes := range e.weekdays {
+			if weekday, ok := codes[value]; ok {
+				names = appendNew(names, weekday.String())
+			}
+		}
+	}
+	return names
 }

@@ -161,18 +161,6 @@ func (p *prober) Find(result int, text string) (found []evidence.Source) {
 	return found
 }
 
-func (p *prober) Repeats(result int, column evidence.Source) bool {
-	in, tables := p.tablesOf(result)
-	at := slices.IndexFunc(tables, func(table semantic.TableInfo) bool { return isTable(table.Name, column.Table) })
-	if at < 0 {
-		return true
-	}
-	q := probeSQL{dialect: in.current.Dialect()}
-	name := q.name(column.Column)
-	rows, err := in.probe(p.ctx, "SELECT count("+name+"), count(DISTINCT "+name+")"+q.from(tables[at].Name, nil), nil)
-	return err != nil || len(rows) != 1 || !rows[0][0].Equal(rows[0][1])
-}
-
 // probe runs a query at most once a turn.
 func (t *Turn) probe(ctx context.Context, sql string, args []units.Cell) ([][]units.Cell, error) {
 	key := t.current.Name() + "\x00" + sql + "\x00" + strings.Join(cellTexts(args), "\x00")

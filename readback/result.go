@@ -66,6 +66,8 @@ type entry struct {
 	// hidden lists the columns that were made from identifiers.
 	hidden []int
 	keys   map[int]identifierKey
+	// weekdays are what the numbers in its columns of weekdays stand for.
+	weekdays []map[string]time.Weekday
 	// approval is zero if the gate had no hook.
 	approval ruling
 	// filters are the statement's, with their values as they ran.

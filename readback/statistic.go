@@ -12,9 +12,10 @@ import (
 func calculated(o *evidence.Origin, output sqlguard.Output) []sqlguard.Filter {
 	value := unscaled(o, output.Calculation())
 	o.Statistic, o.Distinct, o.Sources, o.Base = statisticOf(value), value.Distinct, nil, nil
+	o.Partial = o.Partial && value.Op != "middle" // its LIMIT leaves out nothing that counts
 	filters := output.Filters
 	if o.Statistic == evidence.Ratio {
-		o.Base, value = sourcesOf(nil, value.Args[1]), unscaled(&evidence.Origin{}, value.Args[0])
+		o.Base, value = sourcesOf(nil, value.Args[1]), bare(value.Args[0])
 		if filters = value.Filters; statisticOf(value) == evidence.Difference {
 			o.Statistic = evidence.Change
 		}
@@ -57,12 +58,16 @@ func unscaled(o *evidence.Origin, c sqlguard.Calculation) sqlguard.Calculation {
 	return c
 }
 
+func bare(c sqlguard.Calculation) sqlguard.Calculation { return unscaled(&evidence.Origin{}, c) }
+
 func statisticOf(c sqlguard.Calculation) evidence.Statistic {
 	switch statistic := evidence.Statistic(c.Op); {
 	case c.Op == "/" && len(c.Args) == 2:
 		return evidence.Ratio
 	case c.Op == "-" && len(c.Args) == 2 && c.Args[0].Op != "constant" && c.Args[1].Op != "constant":
 		return evidence.Difference
+	case c.Op == "middle":
+		return evidence.Median
 	case c.Aggregate && slices.Contains([]evidence.Statistic{evidence.Sum, evidence.Count, evidence.Mean, evidence.Median, evidence.Min, evidence.Max}, statistic):
 		return statistic
 	}
@@ -74,6 +79,12 @@ func sourcesOf(sources []evidence.Source, c sqlguard.Calculation) []evidence.Sou
 		sources = appendNew(sources, evidence.Source{Table: c.Source.Table, Column: c.Source.Column})
 	}
 	for _, arg := range c.Args {
+		if c.Aggregate && arg.Op == "count" { // a mean of counts of ids is no mean of ids
+			for _, s := range sourcesOf(nil, arg) {
+				sources = appendNew(sources, evidence.Source{Table: s.Table})
+			}
+			continue
+		}
 		sources = sourcesOf(sources, arg)
 	}
 	return sources

@@ -17,6 +17,7 @@ import (
 //	sum(c), count_if(c), count(*) FILTER   count(), with the Filters c
 //	avg(CASE WHEN c THEN 1 ELSE 0 END)     that count / count()
 //	percentile_cont(0.5)                   median(x)
+//	avg(x) of the middle rows by x         middle(x), which is a median too
 //	-x                                     0 - x
 //
 // Any other CASE is "case", with an Arg for each branch that has the branch's

@@ -23,6 +23,10 @@ type relation struct {
 	limit    rowLimit
 	order    []sortTerm
 	branches []*relation // of a UNION
+	// limited is its query, if that has a LIMIT or an OFFSET.
+	limited *syntax.Query
+	// isSet means that a UNION, INTERSECT or EXCEPT left no two rows alike.
+	isSet bool
 }
 
 // cutList reports whether the rows are some of a longer list. The first row alone
@@ -74,6 +78,8 @@ type frame struct {
 	items []*item
 	core  *syntax.Select
 	keys  []*flow.Value // of GROUP BY
+	// scalar is the last subquery that was traced for its one value.
+	scalar *relation
 
 	list         []syntax.Item
 	selected     []*column // for each of list, once its tracing has begun
@@ -82,6 +88,7 @@ type frame struct {
 	anyQualifier bool          // a qualifier may be that of a branch of the UNION
 
 	rows       flow.Rows
+	narrow     flow.Set // the filters that the rows of its FROM and WHERE meet
 	aggregated bool
 	impossible bool    // a condition never holds
 	matchesCut bool    // its rows are those that match a list which a LIMIT cut

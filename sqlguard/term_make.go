@@ -202,6 +202,8 @@ func (m *termMaker) aggregateTerm(e *syntax.Expr, f *frame, name string, class b
 		return a.sumOf(m.flag(m.record.values[e.Args[0]]))
 	case class == builtin.Sum:
 		return a.sumOf(args[0])
+	case class == builtin.Mean && !a.call.window && m.keepsMiddle(f, args[0]):
+		return a.of("middle", args[0])
 	case class == builtin.Mean:
 		return a.meanOf(args[0])
 	case name == "max": // a pivot's ELSE 0

@@ -109,6 +109,17 @@ func (r *record) merged(first, end int) {
 	}
 }
 
+// combined notes that a new filter has the values of some others.
+func (r *record) combined(filter int, of []int32) {
+	if r == nil {
+		return
+	}
+	r.sides[filter] = []*flow.Value{r.sides[int(of[0])][0]}
+	for _, i := range of {
+		r.sides[filter] = append(r.sides[filter], r.sides[int(i)][1:]...)
+	}
+}
+
 func (r *record) output(v *flow.Value, narrow flow.Set) {
 	if r != nil {
 		r.outputs = append(r.outputs, seenValue{v, narrow})

@@ -46,9 +46,9 @@ func (m *termMaker) countOfItem(it *item) *term {
 	switch rel := it.rel; {
 	case it.table != nil:
 		return &term{op: "count", aggregate: true, source: source{table: it.place}}
-	case rel.frame == nil:
+	case rel.frame == nil && (!rel.isSet || rel.open):
 		return countOfUnknownRows()
-	case rel.frame.core.Distinct:
+	case rel.isSet || rel.frame.core.Distinct:
 		keys := unpack(rel.columns, func(col column) *term { return m.of(col.value) })
 		return &term{op: "count", aggregate: true, distinct: true, args: keys, rows: m.conditionsIn(rel.narrow)}
 	default:
@@ -64,9 +64,12 @@ func (m *termMaker) manyEnd(f *frame) *item {
 	if f.core == nil || len(f.items) > mostConditions {
 		return nil
 	}
-	lookedUp := map[*item]bool{}
+	lookedUp, unmatched := map[*item]bool{}, map[*item]bool{}
+	for _, it := range f.items {
+		unmatched[it] = m.isUnmatched(f, it)
+	}
 	match := func(a *item, aColumn string, b *item, bColumn string) {
-		if aKey, bKey := m.isKey(a, aColumn), m.isKey(b, bColumn); a != b && aKey != bKey {
+		if aKey, bKey := m.isKey(a, aColumn), m.isKey(b, bColumn); a != b && aKey != bKey && !unmatched[a] && !unmatched[b] {
 			lookedUp[a], lookedUp[b] = lookedUp[a] || aKey, lookedUp[b] || bKey
 		}
 	}
@@ -86,12 +89,29 @@ func (m *termMaker) manyEnd(f *frame) *item {
 		}
 	}
 	many := slices.DeleteFunc(slices.Clone(f.items), func(it *item) bool {
-		return lookedUp[it] || it.from.Join == syntax.Semi || it.rel != nil && it.rel.rows == oneRow
+		return lookedUp[it] || it.from.Join == syntax.Semi || unmatched[it] || it.rel != nil && it.rel.rows == oneRow
 	})
 	if len(many) != 1 {
 		return nil
 	}
 	return many[0]
+}
+
+// isUnmatched reports whether f keeps only the rows for which a LEFT JOIN found none of an item's.
+func (m *termMaker) isUnmatched(f *frame, it *item) bool {
+	if it.from.Join != syntax.Left {
+		return false
+	}
+	isOf := func(e *syntax.Expr) bool { return e.Kind == syntax.Column && m.itemOf(f, e.Path) == it }
+	return slices.ContainsFunc(syntax.Conjuncts(f.core.Where), func(test *syntax.Expr) bool {
+		if test.Kind != syntax.Compare || test.Text != "is null" || test.Not || !isOf(test.Args[0]) {
+			return false
+		}
+		column := test.Args[0].Path[len(test.Args[0].Path)-1].Key
+		isTested := func(e *syntax.Expr) bool { return isOf(e) && e.Path[len(e.Path)-1].Key == column }
+		return m.isKey(it, column) || slices.Contains(it.using, column) ||
+			slices.ContainsFunc(appendEqualities(nil, it.from.On), func(on *syntax.Expr) bool { return slices.ContainsFunc(on.Args, isTested) })
+	})
 }
 
 // appendEqualities appends the comparisons of two columns that a condition requires.
@@ -110,10 +130,10 @@ func appendEqualities(list []*syntax.Expr, e *syntax.Expr) []*syntax.Expr {
 }
 
 // itemOf returns the item that has a column, or nil.
-func (m *termMaker) itemOf(f *frame, path []syntax.Name) *item {
+func (c *checker) itemOf(f *frame, path []syntax.Name) *item {
 	last := len(path) - 1
 	for _, it := range f.items {
-		if last > 0 && it.key == path[last-1].Key || last == 0 && m.find(it, path[0].Key) >= 0 {
+		if last > 0 && it.key == path[last-1].Key || last == 0 && c.find(it, path[0].Key) >= 0 {
 			return it
 		}
 	}

@@ -246,7 +246,7 @@ func (c *checker) cases(args []*syntax.Expr, f *frame, when func(*syntax.Expr) *
 // scalar traces a subquery that gives one value.
 func (c *checker) scalar(q *syntax.Query, f *frame) *flow.Value {
 	rel := c.subquery(q, f, f.ctes)
-	if rel.open || len(rel.columns) != 1 {
+	if f.scalar = rel; rel.open || len(rel.columns) != 1 {
 		return c.trace.Opaque(strconv.FormatUint(rel.id, 36))
 	}
 	if rel.rows == oneRow && rel.sources == 0 { // (SELECT x) is x
@@ -255,9 +255,8 @@ func (c *checker) scalar(q *syntax.Query, f *frame) *flow.Value {
 	return c.seen(rel.columns[0].value, rel.id, rel.narrow)
 }
 
-// rowsOfQuery traces a subquery of which only the rows matter.
-func (c *checker) rowsOfQuery(q *syntax.Query, f *frame) *flow.Value {
-	rel := c.subquery(q, f, f.ctes)
+// presence returns the value of a subquery of which only the rows matter.
+func (c *checker) presence(rel *relation) *flow.Value {
 	id := rel.id
 	for _, col := range rel.columns {
 		id = flow.Hash(id, col.value.ID)

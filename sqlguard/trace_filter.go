@@ -96,15 +96,14 @@ func (c *checker) narrowedBy(e *syntax.Expr, v *flow.Value) *flow.Value {
 	return v
 }
 
-// matching traces IN or EXISTS of a subquery. Rows that match it share its filters.
+// matching traces IN or EXISTS of a subquery.
 func (c *checker) matching(e *syntax.Expr, f *frame, subject *flow.Value) *flow.Value {
-	rows := c.rowsOfQuery(e.Query, f)
-	v, filters := c.negate(e.Not, c.trace.Test(e.Text, subject, rows)), rows.Filters
-	if e.Not != c.negated || e.Kind == syntax.Compare && e.Text != "in" {
-		filters = 0
+	rel := c.subquery(e.Query, f, f.ctes)
+	v := c.negate(e.Not, c.trace.Test(e.Text, subject, c.presence(rel)))
+	if e.Kind == syntax.Compare && e.Text != "in" {
+		return c.trace.Filtered(v, 0)
 	}
-	c.narrowing = narrowing{e, c.trace.Filtered(v, filters)}
-	return c.narrowing.value
+	return c.matched(e, v, rel)
 }
 
 func (c *checker) compare(e *syntax.Expr, f *frame) *flow.Value {
@@ -123,6 +122,9 @@ func (c *checker) compare(e *syntax.Expr, f *frame) *flow.Value {
 		for _, it := range f.touched[min(touched, len(f.touched)):] {
 			it.linked = true
 		}
+	}
+	if c.narrowing.value != v && c.isLookup(e, f) {
+		return c.matched(e, v, f.scalar)
 	}
 	return c.narrowedBy(e, v)
 }

@@ -44,7 +44,7 @@ func (c *checker) noteInner(rel *relation) {
 }
 
 func (c *checker) limit(q *syntax.Query, rel *relation, f *frame) {
-	if q.Offset != nil {
+	if rel.limited = q; q.Offset != nil {
 		rel.limit.offset = c.rowCount(q.Offset, rel, f)
 	}
 	if q.Limit != nil {
@@ -93,6 +93,9 @@ func (c *checker) compound(q *syntax.Query, outer *frame, ctes *cteList, def *ct
 		}
 	}
 	rel := c.union(branches, byName, q.Terms[0].Pos)
+	if last := q.Terms[len(q.Terms)-1]; last.Op != "" {
+		rel.isSet, rel.limited = !last.All, nil
+	}
 	if rel.id = id; def != nil && def.recurs && len(branches) > 1 {
 		c.recursion(def, rel)
 	}

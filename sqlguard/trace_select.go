@@ -25,7 +25,7 @@ func (c *checker) selectCore(s *syntax.Select, orders []syntax.Order, outer *fra
 	}
 	f.keys = keys
 	c.rowsOf(f, rel)
-	if f.impossible {
+	if f.narrow = rel.narrow; f.impossible {
 		rel.rows = inventedRows
 	}
 	// The total of each of the top three is whole, and that of all three is not.
@@ -43,6 +43,9 @@ func (c *checker) selectCore(s *syntax.Select, orders []syntax.Order, outer *fra
 		c.orderBy(orders, f, rel)
 	}
 	c.group(s, f, rel, keys)
+	if rel.grouped && len(f.items) == 1 && f.items[0].rel != nil && f.items[0].rel.branches != nil {
+		rel.narrow = c.trace.Union(rel.narrow, c.sharedFilters(f.items[0].rel))
+	}
 	if f.multiplies {
 		rel.rows = inventedRows
 		rel.open = rel.open || c.dialect == syntax.DuckDB && len(rel.columns) > 1 // unnest of a struct gives several columns

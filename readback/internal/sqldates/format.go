@@ -17,6 +17,10 @@ func layout(goLayout string) func(time.Time) string {
 	return func(t time.Time) string { return t.Format(goLayout) }
 }
 
+func numbered(field string) func(time.Time) string {
+	return func(t time.Time) string { return strconv.Itoa(fields[field](t)) }
+}
+
 func twoDigits(n int) string { return strconv.Itoa(100 + n)[1:] }
 
 func isoYear(t time.Time) string {
@@ -36,20 +40,20 @@ var (
 		{"%H", layout("15")}, {"%M", layout("04")}, {"%S", layout("05")}, {"%B", layout("January")}, {"%b", layout("Jan")},
 		{"%G", isoYear}, {"%V", isoWeek},
 		{"%W", func(t time.Time) string { return twoDigits((t.YearDay() + 7 - isoWeekday(t)) / 7) }},
-		{"%w", func(t time.Time) string { return strconv.Itoa(int(t.Weekday())) }},
+		{"%w", numbered("dow")}, {"%u", numbered("isodow")},
 		{"%s", func(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }},
 	}
 	mysqlDirectives = []directive{
 		{"%Y", layout("2006")}, {"%m", layout("01")}, {"%c", layout("1")}, {"%d", layout("02")}, {"%e", layout("2")},
 		{"%H", layout("15")}, {"%i", layout("04")}, {"%s", layout("05")}, {"%M", layout("January")}, {"%b", layout("Jan")},
-		{"%x", isoYear}, {"%v", isoWeek},
+		{"%x", isoYear}, {"%v", isoWeek}, {"%w", numbered("dow")},
 	}
 	pictureDirectives = []directive{
-		{"YYYY", layout("2006")}, {"yyyy", layout("2006")}, {"MM", layout("01")}, {"mm", layout("01")}, {"DD", layout("02")}, {"dd", layout("02")},
+		{"YYYY", layout("2006")}, {"yyyy", layout("2006")}, {"MM", layout("01")}, {"mm", layout("01")}, {"DDD", layout("002")}, {"DD", layout("02")}, {"dd", layout("02")},
 		{"HH24", layout("15")}, {"MI", layout("04")}, {"SS", layout("05")}, {"FMMonth", layout("January")}, {"Mon", layout("Jan")},
-		{"IYYY", isoYear}, {"IW", isoWeek},
+		{"IYYY", isoYear}, {"IW", isoWeek}, {"ID", numbered("isodow")}, {"D", numbered("dayofweek")},
 		{`"Q"`, func(time.Time) string { return "Q" }}, {`"W"`, func(time.Time) string { return "W" }},
-		{"Q", func(t time.Time) string { return strconv.Itoa(fields["quarter"](t)) }},
+		{"Q", numbered("quarter")},
 	}
 	jodaDirectives = []directive{{"yyyy", layout("2006")}, {"MM", layout("01")}, {"dd", layout("02")}}
 )

@@ -212,6 +212,7 @@ var fields = map[string]func(time.Time) int{
 	"month":      func(t time.Time) int { return int(t.Month()) },
 	"quarter":    func(t time.Time) int { return (int(t.Month()) + 2) / 3 },
 	"dow":        func(t time.Time) int { return int(t.Weekday()) },
+	"dayofweek":  func(t time.Time) int { return int(t.Weekday()) + 1 },
 	"weekday":    func(t time.Time) int { return isoWeekday(t) - 1 },
 	"year_month": func(t time.Time) int { return 100*t.Year() + int(t.Month()) },
 }
@@ -221,7 +222,7 @@ func (c call) field(name string, i int) value {
 	switch {
 	case name == "dow" && c.Dialect == sqlguard.Trino:
 		name = "isodow"
-	case name == "weekday" && c.Dialect == sqlguard.DuckDB:
+	case (name == "weekday" || name == "dayofweek") && c.Dialect == sqlguard.DuckDB:
 		name = "dow"
 	}
 	return c.on(i, func(t value) value {

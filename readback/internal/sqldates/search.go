@@ -37,14 +37,20 @@ func (c *comparison) search(r reading) (span, bool) {
 	if c.op != "between" {
 		return searcher{c, r}.search()
 	}
-	from, to := *c, *c
-	from.op, from.with, to.op, to.with = ">=", c.with[:1], "<=", c.with[1:]
+	from, to := c.ends()
 	a, aOK := from.search(r)
 	b, bOK := to.search(r)
 	if !aOK || !bOK || !a.Overlaps(b.Period) {
 		return span{}, false
 	}
 	return span{a.Meet(b.Period), a.whole && b.whole}, true
+}
+
+// ends returns the two comparisons of a BETWEEN.
+func (c *comparison) ends() (from, to comparison) {
+	from, to = *c, *c
+	from.op, from.with, to.op, to.with = ">=", c.with[:1], "<=", c.with[1:]
+	return from, to
 }
 
 type searcher struct {

@@ -31,7 +31,9 @@ func (t *Tracer) Arithmetic(op byte, a, b *Value) *Value {
 	case scaling:
 		t.multiply(v, op, a, b)
 	default:
-		t.add(v, op, a, b)
+		if t.add(v, op, a, b); op == '-' && a.ticks != unknownUnit && a.ticks == b.ticks {
+			v.unit = a.ticks
+		}
 	}
 	if v.kind == data || v.kind == flag {
 		size := t.probeOf(v).size()
@@ -123,6 +125,8 @@ func (t *Tracer) scale(v, x, c *Value, over bool) {
 		v.marks &^= plusOne
 		if n, ok := c.Number(); ok && !over && n.Cmp(units.Int(2)) >= 0 {
 			v.marks |= percented
+		} else if ok && over && v.kind == data {
+			v.unit = t.scaledUnit(ofLength, v.unit, n)
 		}
 	}
 	switch {
@@ -257,7 +261,7 @@ func (t *Tracer) sinceTime(v *Value, op byte, x, c *Value) {
 func (t *Tracer) sum(v *Value, op byte, a, b *Value) {
 	step := ofSum
 	if op == '-' {
-		step = ofDifference
+		step, v.marks = ofDifference, v.marks|spanned
 	}
 	v.unit = t.combinedUnit(step, a.unit, b.unit)
 	v.marks |= (a.marks | b.marks) & (temporal | figure)

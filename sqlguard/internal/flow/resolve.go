@@ -72,6 +72,9 @@ func (r *resolver) resolve(at Recipe) resolved {
 		return resolved{unit: units.Count}
 	case fractionUnit:
 		return resolved{unit: units.Fraction}
+	case daysUnit, hoursUnit, minutesUnit, secondsUnit:
+		unit, _ := units.ParseUnit(clockNames[at])
+		return resolved{unit: unit}
 	}
 	result, ok := r.done[at]
 	if !ok && r.err == nil {
@@ -95,6 +98,8 @@ func (r *resolver) follow(at Recipe) resolved {
 		return a.times(r.factors[s.b])
 	case ofCalendar:
 		return a.timesCalendar(r.factors[s.b])
+	case ofLength:
+		return a.overLength(r.factors[s.b])
 	case ofPercentage:
 		if a.wasCents() {
 			return a
@@ -141,6 +146,15 @@ func (r resolved) timesCalendar(factor units.Value) resolved {
 		r.unit = r.unit.Scaled(inverse)
 	case !r.unit.Known() && r.tens%3 == 0 && slices.ContainsFunc(clockFactors, inverse.Equal):
 		r.unit, r.like, r.tens = units.Unit{}, 0, 0 // x / 60000 is minutes, and not thousands of them
+	}
+	return r
+}
+
+// overLength divides by a constant that is no calendar factor. Days over 30, 30.44 or
+// 360 are months or years, roughly, and so no longer days.
+func (r resolved) overLength(divisor units.Value) resolved {
+	if isDuration(r.unit) && divisor.Cmp(units.Int(28)) >= 0 {
+		r.unit, r.like = units.Unit{}, 0
 	}
 	return r
 }

@@ -25,6 +25,9 @@ func (s *sets) reset() { s.unions, s.yielded, s.walk, s.visits = s.unions[:0], s
 // Item returns the set of one item.
 func Item(item int32) Set { return Set(^item) }
 
+// Only returns the item of a set that [Item] made.
+func (s Set) Only() (item int32, ok bool) { return int32(^s), s < 0 }
+
 // Union returns the set of the items of both.
 func (t *Tracer) Union(a, b Set) Set {
 	switch {

@@ -33,6 +33,14 @@ func leadingAmount(v *Value) (units.Value, bool) {
 	return numberIn(amount)
 }
 
+// ticksOf has the functions that give a time as a number.
+var ticksOf = map[string]Recipe{
+	"julianday": daysUnit, "julian": daysUnit, "to_days": daysUnit,
+	"unixepoch": secondsUnit, "unix_timestamp": secondsUnit, "to_unixtime": secondsUnit, "epoch": secondsUnit, "to_seconds": secondsUnit,
+}
+
+var clockNames = map[Recipe]string{daysUnit: "day", hoursUnit: "hour", minutesUnit: "minute", secondsUnit: "second"}
+
 // Moment returns a time, or a number that stands for one, made from the
 // arguments: converted, built from fields, or moved by an amount. If whole, it
 // loses nothing of a single argument.
@@ -42,6 +50,9 @@ func (t *Tracer) Moment(name string, typ Type, whole bool, args ...*Value) *Valu
 	}
 	v := t.from(name, args...)
 	v.Type, v.Function, v.marks = typ, name, v.marks&^(lettered|numeral)|temporal
+	if v.ticks = ticksOf[name]; name == "epoch" && args[0].has(spanned) {
+		v.unit, v.ticks = secondsUnit, unknownUnit
+	}
 	var only *Value // the one argument that is data
 	times, moved, settings := 0, false, false
 	for i, arg := range args {
@@ -86,6 +97,12 @@ func (t *Tracer) Clock(name string, time []*Value, format *Value) *Value {
 	if v.ID = Hash(v.ID, format.ID); text != "%s" && text != "%J" && v.kind > constant {
 		v.probe.randomize(v.ID)
 	}
+	switch text {
+	case "%s":
+		v.ticks = secondsUnit
+	case "%J":
+		v.ticks = daysUnit
+	}
 	if len(text) > 2 {
 		v.marks |= built
 	}
@@ -113,6 +130,13 @@ func (t *Tracer) Elapsed(name string, a, b *Value, unit ...*Value) *Value {
 	if len(unit) > 0 && v.kind == data { // days and months between two times are not proportional
 		v.ID = Hash(v.ID, unit[0].ID)
 		v.probe.randomize(v.ID)
+		for recipe, name := range clockNames {
+			if strings.EqualFold(strings.TrimRight(unit[0].text, "sS"), name) {
+				v.unit = recipe
+			}
+		}
+	} else if name == "datediff" {
+		v.unit = daysUnit
 	}
 	return v
 }

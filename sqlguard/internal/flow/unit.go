@@ -15,7 +15,11 @@ const (
 	plainUnit           // a constant or a flag: it takes the other operand's unit
 	countUnit           // a count of rows
 	fractionUnit        // a share of rows
-	firstColumn         // that of source 0; those of the others count down from it
+	daysUnit
+	hoursUnit
+	minutesUnit
+	secondsUnit
+	firstColumn // that of source 0; those of the others count down from it
 )
 
 // Recipes are the steps of one statement's recipes.
@@ -70,6 +74,7 @@ type stepKind uint8
 const (
 	ofScale      stepKind = iota // a × factors[b], a power of ten
 	ofCalendar                   // a × factors[b], a calendar factor
+	ofLength                     // a / factors[b], which may be the days of a month
 	ofPercentage                 // a × 100, unless the /100 that this undoes turned cents into money
 	ofSum                        // a + b, or the one for want of the other
 	ofEither                     // a in some rows, and b in others

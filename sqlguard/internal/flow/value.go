@@ -65,6 +65,7 @@ const (
 	plusOne                     // 1 was added: neutral only in a factor, as in x * (1 + rate)
 	percented                   // it was scaled by a whole constant, which a /100 makes a percentage
 	literal                     // it is a bare literal
+	spanned                     // it is a difference
 	numbered                    // number is known
 )
 
@@ -86,6 +87,7 @@ type Value struct {
 	constants        Set
 
 	unit     Recipe
+	ticks    Recipe      // what a time counts, if it is a number: the unit of the difference of two
 	tens     int         // the power of ten by which it was scaled
 	calendar units.Value // the product of the calendar factors that scaled it, or 0
 
