@@ -212,16 +212,27 @@ func (s site) doubtMergedValues(arg *syntax.Expr) (doubts []*doubt) {
 		return nil
 	}
 	for _, f := range c.item.derived.branches {
-		amounts := filter(f.outputs, func(o term) bool { return o.data })
-		if !f.merged || f.grouped() || len(amounts) != 1 || amounts[0].expr == nil || amounts[0].nested || f.itemsOf(amounts[0].measures) == nil {
+		amount := f.onlyAmount(slices.Index(c.item.columns, c))
+		if !f.merged || f.grouped() || f.limit != nil || amount == nil {
 			continue
 		}
-		d := newDoubt(DistinctValues, fmt.Sprintf("%s takes only one of the rows that happen to have the same %s, since UNION or DISTINCT drops the others", s.shown(s.aggregate), s.shown(amounts[0].expr)),
+		d := newDoubt(DistinctValues, fmt.Sprintf("%s takes only one of the rows that happen to have the same %s, since UNION or DISTINCT drops the others", s.shown(s.aggregate), s.shown(amount)),
 			"Write UNION ALL, or select each row's key beside its value.")
-		d.harmed = func() (bool, error) { return site{frame: f, aggregate: &syntax.Expr{}}.sharesValue(amounts[0].expr) }
+		d.harmed = func() (bool, error) { return site{frame: f, aggregate: &syntax.Expr{}}.sharesValue(amount) }
 		doubts = append(doubts, d)
 	}
 	return doubts
+}
+
+// onlyAmount returns an output that is worked out from the frame's rows, if all the others are constants. Otherwise it returns nil.
+func (f *frame) onlyAmount(output int) *syntax.Expr {
+	if output >= len(f.outputs) || len(filter(f.outputs, func(o term) bool { return o.data })) != 1 {
+		return nil
+	}
+	if o := f.outputs[output]; !o.nested && f.itemsOf(o.measures) != nil {
+		return o.expr
+	}
+	return nil
 }
 
 // sharesValue reports whether two rows in a group have the same value, other than through a join's repeats.
