@@ -13,6 +13,9 @@ var symbolWords = strings.NewReplacer("%", " pct ", "‰", " per mille ", "/", "
 // Normalize returns a name as rules see it: its words in lower case, joined by
 // underscores. "GrossMargin %" is gross_margin_pct, and "userID" is user_id.
 func Normalize(name string) string {
+	if isNormal(name) {
+		return name
+	}
 	letters := []rune(symbolWords.Replace(norm.NFKC.String(name)))
 	var out strings.Builder
 	gap := false
@@ -28,6 +31,17 @@ func Normalize(name string) string {
 		out.WriteRune(unicode.ToLower(r))
 	}
 	return out.String()
+}
+
+// isNormal recognizes the usual name, which is small ASCII letters and digits with single underscores between.
+func isNormal(name string) bool {
+	for i := range len(name) {
+		c := name[i]
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && (c != '_' || i == 0 || i == len(name)-1 || name[i-1] == '_') {
+			return false
+		}
+	}
+	return true
 }
 
 // startsWord reports whether a capital starts a word, as in unitPrice and USDAmount.

@@ -129,7 +129,7 @@ func TestAnySpellingOfANameMatchesAlike(t *testing.T) {
 		for _, word := range name {
 			camel += strings.ToUpper(word[:1]) + word[1:]
 		}
-		for _, spelling := range []string{camel, strings.ToUpper(snake), " " + strings.Join(name, " - ")} {
+		for _, spelling := range []string{camel, snake, "_" + snake, snake + "_", strings.Join(name, "__"), strings.ToUpper(snake), " " + strings.Join(name, " - ")} {
 			if got := units.Normalize(spelling); got != snake {
 				t.Fatalf("Normalize(%q) = %q", spelling, got)
 			}

@@ -99,7 +99,15 @@ func (c *comparison) label(words []string, sample value) func(at value) value {
 		calendar = c.Calendar
 	}
 	write := labelLike(sample, months)
-	return func(at value) value { return write(partsOf(at.time, calendar, months)) }
+	// A search tries day after day, and those of one month have one label.
+	var month time.Time
+	var written value
+	return func(at value) value {
+		if month.IsZero() || at.time.Month() != month.Month() || at.time.Year() != month.Year() {
+			month, written = at.time, write(partsOf(at.time, calendar, months))
+		}
+		return written
+	}
 }
 
 // parts are those of a time in a fiscal or a calendar year.
