@@ -186,8 +186,8 @@ func placeTest(op string, args []float64) float64 {
 // countsAll reports whether a count is of the very rows that are being sorted.
 func (p *places) countsAll(w writtenValue, count *term) bool {
 	if count.window {
-		keys := w.expr.Clauses.Others
-		return w.frame == p.numbering.frame && w.expr.Clauses.Filter == nil && slices.EqualFunc(keys, p.partition, func(a, b *syntax.Expr) bool {
+		over := w.expr.Clauses // nil for round(n)
+		return w.frame == p.numbering.frame && over != nil && over.Filter == nil && slices.EqualFunc(over.Others, p.partition, func(a, b *syntax.Expr) bool {
 			return p.record.values[a].ID == p.record.values[b].ID
 		})
 	}

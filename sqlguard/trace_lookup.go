@@ -64,7 +64,7 @@ func (c *checker) matched(e *syntax.Expr, v *flow.Value, rel *relation) *flow.Va
 func (c *checker) keyedFilter(e *syntax.Expr, rel *relation) (filter int32, ok bool) {
 	f := rel.frame
 	filter, ok = rel.narrow.Only()
-	if !ok || f == nil || rel.grouped || rel.cutList() || len(f.items) != 1 || f.items[0].table == nil {
+	if !ok || f == nil || rel.grouped || rel.isSet || rel.cutList() || len(f.items) != 1 || f.items[0].table == nil {
 		return 0, false
 	}
 	it, conditions := f.items[0], syntax.Conjuncts(f.core.Where)

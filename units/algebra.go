@@ -56,6 +56,8 @@ func Product(a, b Unit) Unit {
 		return parts{top: term{base: q.top.base}, per: p.per}.withFactor(factor)
 	case q.weight() <= countWeight:
 		return p.withFactor(factor)
+	case !p.isRate() && p.top.base == meters && q.top.base == meters:
+		return area.times(factor)
 	}
 	names := [2]string{p.unit().Base().String(), q.unit().Base().String()}
 	return base{min(names[0], names[1]) + "·" + max(names[0], names[1]), Other}.times(factor)

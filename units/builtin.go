@@ -10,6 +10,8 @@ var (
 	meters   = base{"meters", Length}
 	grams    = base{"grams", Mass}
 	octets   = base{"bytes", Data}
+	area     = base{"m2", Area}
+	energy   = base{"wh", Energy}
 
 	// Basis points state both levels ("a fee of 25 bps") and changes ("up 25
 	// bps"), so they have a base of their own that converts to either.
@@ -75,6 +77,18 @@ var builtIn = []struct {
 	{meters, Decimal(9144, -4), "yards yard yd"},
 	{meters, Decimal(1609344, -3), "miles mile mi"},
 	{meters, Int(1852), "nautical_miles nautical_mile nmi"},
+
+	{area, one, "m2 sqm square_meters square_metres"},
+	{area, Int(1e4), "hectares hectare"},
+	{area, Int(1e6), "km2"},
+	{area, Decimal(9290304, -8), "sqft ft2 square_feet"},
+	{area, Decimal(40468564224, -7), "acres acre"},
+
+	{energy, one, "wh"},
+	{energy, Int(1e3), "kwh"},
+	{energy, Int(1e6), "mwh"},
+	{energy, Int(1e9), "gwh"},
+	{energy, Int(1e12), "twh"},
 
 	{grams, Decimal(1, -3), "mg milligrams milligram"},
 	{grams, one, "grams gram g"},

@@ -26,6 +26,10 @@ const (
 	commonCurrencies = "usd eur gbp jpy cny inr cad aud nzd chf sek nok dkk pln brl mxn sgd hkd krw zar"
 	financialWords   = "price|debt|loan|income|earnings|equity|value|book|sales|assets|rent|ebitda|gdp|revenue|cost|ltv|cac|bill"
 	calendarWords    = "year|yr|quarter|qtr|month|week|day|hour"
+	// Only after these are min, g and m2 units, and not a minimum, per game and the second month.
+	timedWords   = "reply|resp|response|delay|wait|duration|time|elapsed|resolution|resolve|handle|handling|travel|talk|hold|late|idle|downtime|runtime"
+	weighedWords = "weight|wt|mass|net|gross|tare|size|dose|quantity|qty|protein|fat|carbs?|sugars?|fiber|fibre|salt|co2e?"
+	areaWords    = "area|floor|size|space|surface|plot|lot|land|roof|living|footprint"
 	// A time word after one of these describes a figure: sales_last_year.
 	relativeWords = "per|by|to|over|on|a|last|this|prior|prev|previous|next|past|current|first|full|half|same|each|every"
 )
@@ -84,16 +88,20 @@ var otherDefaultRules = []Rule{
 	{Column: suffix(`ms|millis`) + `|` + ending(`milliseconds`), Unit: "milliseconds"},
 	{Column: suffix(`secs?`) + `|` + ending(`seconds`), Unit: "seconds"},
 	{Column: ending(`minutes|mins`), Unit: "minutes"},
+	{Column: `^(avg|mean|median)_min$|` + ending(`(`+timedWords+`)_min`), Unit: "minutes"},
 	{Column: ending(`hours|hrs`), Unit: "hours"},
 	{Column: suffix(`days`) + `|^days_(to|since|until|open|late|overdue)(_|$)`, Unit: "days"},
 	{Column: suffix(`weeks`), Unit: "weeks"},
 	{Column: suffix(`months`), Unit: "months"},
 	{Column: suffix(`years`), Unit: "years"},
 
+	// A price is per its last word: price_kwh.
+	{Column: ending(`(price|cost|rate|rent|tariff|fee|usd|eur|gbp|cents)_(g|kg|[mgt]b|[kmg]wh|m2|sq_?m|sq_?ft)`), Role: Measure},
 	{Column: ending(`bytes`), Unit: "bytes"},
 	{Column: suffix(`kb`), Unit: "kb"},
 	{Column: suffix(`mb`), Unit: "mb"},
 	{Column: suffix(`gb`), Unit: "gb"},
+	{Column: suffix(`tb`), Unit: "tb"},
 	{Column: suffix(`kib`), Unit: "kib"},
 	{Column: suffix(`mib`), Unit: "mib"},
 	{Column: suffix(`gib`), Unit: "gib"},
@@ -101,9 +109,14 @@ var otherDefaultRules = []Rule{
 	{Column: suffix(`cm`), Unit: "cm"},
 	{Column: suffix(`meters|metres`), Unit: "meters"},
 	{Column: suffix(`miles`), Unit: "miles"},
-	{Column: suffix(`kg`), Unit: "kg"},
-	{Column: suffix(`grams`), Unit: "grams"},
+	{Column: ending(`kg`), Unit: "kg"},
+	{Column: ending(`grams|(` + weighedWords + `)_g`), Unit: "grams"},
 	{Column: suffix(`lbs`), Unit: "lb"},
+	{Column: ending(`kwh`), Unit: "kwh"},
+	{Column: ending(`mwh`), Unit: "mwh"},
+	{Column: ending(`gwh`), Unit: "gwh"},
+	{Column: ending(`sq_?m|(` + areaWords + `)_m2`), Unit: "m2"},
+	{Column: ending(`sq_?ft`), Unit: "sqft"},
 
 	{Column: ending(`id|uuid|guid|sku|isbn|zip|zipcode|postcode|(?<!_of_)code`) + `|` + suffix(`key`), Role: Key},
 	{Column: ending(`(order|invoice|flight|phone|account|serial|ticket|part|tracking)_(number|num|no)`), Role: Key},

@@ -32,7 +32,7 @@ const maxNameBytes = 256
 //   - a currency code such as usd; money, which matches any currency; or
 //     local and local_minor, whose currency is named elsewhere (see [Unit.In])
 //   - ms, seconds, minutes, hours, days, weeks, months, years
-//   - meters, km, miles, feet; grams, kg, lb; bytes, kb, mib, and their like
+//   - meters, km, miles, feet; grams, kg, lb; bytes, kb, mib; m2, sqft; kwh, and their like
 //   - any of those with a scale: usd_cents, eur_micros, count_thousands, seconds*90
 //   - one per another: usd_per_count, km_per_hour
 //   - a base unit of the host's own, in braces: {seats}

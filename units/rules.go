@@ -147,7 +147,9 @@ func (r *Rules) define(d Definition) error {
 	if d.Name == "" || d.Name != Normalize(d.Name) {
 		return fmt.Errorf("a unit's name is made of lower-case letters, digits and underscores, unlike %q", d.Name)
 	}
-	if _, err := r.ParseUnit(d.Name); err == nil {
+	// Hosts defined areas and energies before they were built in, and their own stand.
+	_, isOwn := r.own[d.Name]
+	if u, err := r.ParseUnit(d.Name); err == nil && (isOwn || u.Dimension() != Area && u.Dimension() != Energy) {
 		return fmt.Errorf("%q is already a unit", d.Name)
 	}
 	if d.Equals == "" {

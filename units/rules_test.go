@@ -25,13 +25,19 @@ func TestDefaultRules(t *testing.T) {
 		"bps measure":          "spread_bps",
 		"ratio measure":        "price_to_income, median_price_to_income, debtToEquity, current_ratio",
 		"milliseconds measure": "latency_ms, Milliseconds, p95LatencyMs",
+		"minutes measure":      "avg_min, first_reply_min, resp_min, delay_min",
+		"grams measure":        "weight_g, Protein (g)",
+		"kwh measure":          "energy_kwh, kwh",
+		"tb measure":           "storage_tb",
+		"m2 measure":           "floor_m2, sqm, lot_sq_m",
+		"sqft measure":         "living_sqft",
 		"days measure":         "days_to_close, cycle_days",
 		"count measure":        "order_count, num_orders, count(customer_id)",
-		"unknown measure":      "median_income, bytes_per_sec, cost_per_day, eur_to_usd, bandwidth_bps, sales_crore_inr, orders/day",
+		"unknown measure":      "median_income, bytes_per_sec, cost_per_day, eur_to_usd, bandwidth_bps, sales_crore_inr, orders/day, price_kwh, rent_sqm",
 		"unknown key":          "id, rep_id, CustomerID, zip_code, flight_number",
 		"unknown time":         "year, fiscal_year, Month, close_date, created_at, created_at_ms",
 		"unknown ": "rate, margin, paid, valid, discount, percentile, ship_to_city, time_to_close, year_to_date, " +
-			"sales_last_year, orders_30_days, lines_of_code, price_min, accents, items, ms, account, days",
+			"sales_last_year, orders_30_days, lines_of_code, price_min, retention_m2, pts_g, accents, items, ms, account, days",
 	} {
 		for column := range strings.SplitSeq(columns, ", ") {
 			m, err := defaults.Match("t", column)
@@ -156,5 +162,15 @@ func TestCheckRange(t *testing.T) {
 		if got != want {
 			t.Errorf("%s: got %q", line, got)
 		}
+	}
+}
+
+func TestAHostMayDefineItsOwnEnergy(t *testing.T) {
+	rules, err := units.ParseRules([]byte("version: 1\nunits:\n  - {name: kwh}\nrules:\n  - {column: ^used$, unit: kwh}\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m, err := rules.Match("t", "used"); err != nil || m.Unit.Dimension() != units.Other {
+		t.Errorf("got %v, %v", m.Unit.Dimension(), err)
 	}
 }

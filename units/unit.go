@@ -19,12 +19,14 @@ const (
 	Mass                      // grams
 	Data                      // bytes
 	Rate                      // one base unit per another
-	Other                     // a host's own base unit, or a product such as meters × meters
+	Other                     // a host's own base unit, or a product such as meters × grams
+	Area                      // square meters
+	Energy                    // watt-hours
 )
 
 var dimensionNames = []string{
 	"unknown", "count", "money", "share", "share difference", "multiple",
-	"duration", "length", "mass", "data", "rate", "other",
+	"duration", "length", "mass", "data", "rate", "other", "area", "energy",
 }
 
 // String returns the dimension's name in lower case.

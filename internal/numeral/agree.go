@@ -23,7 +23,7 @@ func (n Quantity) Agrees(v units.Value, u units.Unit) Agreement {
 	switch {
 	case !ok:
 		return UnitMismatch
-	case n.fits(written):
+	case n.fits(written) && (!inAverageMonths(u, n.Unit) || n.Qualifier != Exact || n.near(written)):
 		return Agree
 	}
 	if other, ok := n.otherwise(v, u); ok && n.fits(other) {
@@ -74,6 +74,8 @@ func (n *Quantity) restate(v units.Value, u units.Unit) (units.Value, units.Unit
 		}
 	}
 	switch {
+	case dimension == units.Other && (n.Unit.Dimension() == units.Area || n.Unit.Dimension() == units.Energy): // a host's own kwh
+		return inOnes(v, u), units.Unit{}, true
 	case word.has(counts) && (dimension == units.Counted || dimension == units.Other):
 		return inOnes(v, u), units.Unit{}, true
 	case word.couldScale() && n.scale == 0 && (dimension == units.Counted || dimension == units.Money): // 5m
@@ -94,8 +96,19 @@ func (n *Quantity) convert(v units.Value, from, to units.Unit) (units.Value, boo
 			from = top
 		}
 	}
+	if inAverageMonths(from, to) {
+		v, _ = units.Convert(v, from, days)
+		v, from = quotient(v, daysPerMonth), months
+	}
 	written, err := units.Convert(v, from, to)
 	return written, err == nil
+}
+
+var daysPerMonth = units.Decimal(304375, -4)
+
+// inAverageMonths reports whether a time by the clock is written in months or years, which have no one length.
+func inAverageMonths(from, to units.Unit) bool {
+	return to.Dimension() == units.Duration && to.Base() == months && from.Dimension() == units.Duration && from.Base() != months
 }
 
 func (n *Quantity) restateBare(v units.Value, u units.Unit) (units.Value, units.Unit, bool) {

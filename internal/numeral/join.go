@@ -9,6 +9,8 @@ import (
 var (
 	hours   = mustUnit("hours")
 	minutes = mustUnit("minutes")
+	days    = mustUnit("days")
+	months  = mustUnit("months")
 	hundred = units.Int(100)
 )
 
@@ -27,7 +29,10 @@ func (s *scanner) join(earlier []Number, n *Number) bool {
 		return false
 	}
 	if n.Per {
-		return s.joinRateBase(last, n)
+		return n.cue&perCue != 0 && !n.hasUnit() && s.joinRateBase(last, n)
+	}
+	if n.cue&inEveryCue != 0 {
+		return s.isFewWordsBefore(last, 3) && joinProportion(last, n)
 	}
 	if n.cue != 0 && s.spaceStart(s.cueStart) == s.floor {
 		return s.joinByWord(earlier, n)
@@ -53,6 +58,8 @@ func (s *scanner) joinByWord(earlier []Number, n *Number) bool {
 		return n.hasUnit() && s.joinRemainder(last, n)
 	case n.cue&inCue != 0, n.cue&outOfCue != 0 && (last.Article || last.Qualifier == About || last.Qualifier == Nearly):
 		return joinProportion(last, n)
+	case n.cue&perCue != 0 && last.InWords && last.Value.Equal(one): // uno ogni 400
+		return joinProportion(last, n)
 	}
 	return false
 }
@@ -64,10 +71,7 @@ func isRateBase(v units.Value) bool {
 
 // joinRateBase reads "5 per 1,000" and "5 deaths per 1,000" as one share.
 func (s *scanner) joinRateBase(last, base *Number) bool {
-	const twoNouns = 32
-	between := s.text[last.End:max(last.End, s.cueStart)]
-	if !last.isBare() || last.yearLike || last.Glued || last.Article || len(between) > twoNouns ||
-		len(strings.Fields(between)) > 2 || strings.ContainsAny(between, ".,;:()\n") {
+	if !last.isBare() || last.yearLike || last.Glued || last.Article || !s.isFewWordsBefore(last, 2) {
 		return false
 	}
 	last.setUnit(shareTerm(base.Value))
@@ -75,23 +79,32 @@ func (s *scanner) joinRateBase(last, base *Number) bool {
 	return true
 }
 
+// isFewWordsBefore reports whether no more than what it counts stands between a number and the next one's cue.
+func (s *scanner) isFewWordsBefore(last *Number, most int) bool {
+	const longWord = 16
+	between := s.text[last.End:max(last.End, s.cueStart)]
+	return len(between) <= most*longWord && len(strings.Fields(between)) <= most && !strings.ContainsAny(between, ".,;:()\n")
+}
+
 func shareTerm(base units.Value) *term {
 	return &term{kind: unitWord, traits: counts, units: []units.Unit{units.Fraction.Scaled(quotient(one, base))}}
 }
 
-// joinProportion reads "one in four" and "3 in 10", but not "10 in 2024" or "3 in 5 days".
+// joinProportion reads "one in four", "3 in 10" and "$1 in every $3", but not "10 in 2024" or "3 in 5 days".
 func joinProportion(last, n *Number) bool {
 	top, topOK := last.Value.Int64()
 	bottom, bottomOK := n.Value.Int64()
-	if !topOK || !bottomOK || !last.isBare() || last.Glued || top < 1 || top >= bottom ||
-		n.Form != Digits || n.hasUnit() || n.yearLike || n.Glued || n.Qualifier != Exact {
+	every := n.cue&inEveryCue != 0
+	ofMoney := every && last.Form == Digits && last.isMoney() && (!n.hasUnit() || n.Unit == last.Unit)
+	if !topOK || !bottomOK || (!last.isBare() || n.hasUnit()) && !ofMoney || last.Glued || top < 1 || top >= bottom ||
+		n.Form != Digits || n.yearLike || n.Glued || n.Qualifier != Exact {
 		return false
 	}
-	if round := bottom <= 5 || bottom == 10 || isRateBase(n.Value); top > 1 && !round {
+	if round := every || bottom <= 5 || bottom == 10 || isRateBase(n.Value); top > 1 && !round {
 		return false
 	}
 	last.setFraction(top, bottom, n.End)
-	last.Unit, last.Article = units.Fraction, false
+	last.Unit, last.word, last.prefixed, last.Article = units.Fraction, nil, false, false
 	return true
 }
 

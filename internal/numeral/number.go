@@ -1,7 +1,7 @@
 // Package numeral finds the numbers in a text as a person would read them, says
 // whether each agrees with a value, and writes figures that do.
 //
-// Every digit of a text lies inside some [Number]. Dates, clock times, scores
+// Every digit of a text, but the ² of m², lies inside some [Number]. Dates, clock times, scores
 // and codes come out as separate unsigned numbers, and so do the parts of a
 // malformed group. Whether a number states a quantity at all is for the caller
 // to judge. The words of each language are data, in lang/.
@@ -18,7 +18,7 @@ type Number struct {
 	Range   RangeEnd
 	Glued   bool // touches letters that are no unit or scale: Q1, 9E, OPP-008
 	Article bool // a bare "ein", "un" or "una", which more often means "a" than "one"
-	Per     bool // the base of a rate that is stated elsewhere: "per 1,000"
+	Per     bool // the base of a rate that is stated elsewhere, or the top of a scale: "per 1,000", "4.2/5"
 
 	prefixed bool // its currency stands before it
 	yearLike bool // four bare digits that could be a year

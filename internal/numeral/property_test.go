@@ -2,6 +2,7 @@ package numeral
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode"
@@ -70,6 +71,12 @@ func TestOnlyHalfAStepAgrees(t *testing.T) {
 	}
 }
 
+var powerOfALength = regexp.MustCompile(`(m|ft|yd|mi)[²³]`)
+
+func hasDigit(text string) bool {
+	return strings.ContainsFunc(powerOfALength.ReplaceAllString(text, ""), unicode.IsNumber)
+}
+
 // checkScan holds a scan to its promises: spans in order and within the text,
 // every digit inside one, ranges in pairs, and no panic in what uses them.
 func checkScan(t *testing.T, text string, l Locale) {
@@ -79,7 +86,7 @@ func checkScan(t *testing.T, text string, l Locale) {
 		if n.Lead < end || n.Start < n.Lead || n.End <= n.Start || n.End > len(text) {
 			t.Fatalf("%q in %v: span %d, %d, %d after %d", text, l, n.Lead, n.Start, n.End, end)
 		}
-		if strings.ContainsFunc(text[end:n.Start], unicode.IsNumber) {
+		if hasDigit(text[end:n.Start]) {
 			t.Fatalf("%q in %v: a digit before %d is not reported", text, l, n.Start)
 		}
 		if (n.Range == RangeFrom) != (i+1 < len(found) && found[i+1].Range == RangeTo) {
@@ -90,7 +97,7 @@ func checkScan(t *testing.T, text string, l Locale) {
 		}
 		end = n.End
 	}
-	if strings.ContainsFunc(text[end:], unicode.IsNumber) {
+	if hasDigit(text[end:]) {
 		t.Fatalf("%q in %v: a digit after %d is not reported", text, l, end)
 	}
 }

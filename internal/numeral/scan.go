@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readbackgo/readback-go/internal/words"
 )
 
 // MaxNumbers is how many numbers are read of one text. If it has more, one more
@@ -91,6 +93,8 @@ func (s *scanner) read(n, before *Number, at int) (end int, found bool) {
 		return at + size, false
 	case digitValue(r) >= 0:
 		return s.figure(n, before, at), true
+	case (r == '²' || r == '³') && s.endsLength(at):
+		return at + size, false
 	case isNumeral(r):
 		return s.symbol(n, before, at), true
 	case r >= firstHan && s.lex.grammar[numeralsInWords]:
@@ -107,6 +111,12 @@ const (
 
 // isNumeral reports whether r is a number that is no decimal digit: ½, ², ⑦.
 func isNumeral(r rune) bool { return r >= utf8.RuneSelf && (unicode.IsNumber(r) || r == keycapTen) }
+
+// endsLength reports whether a unit of length ends at text[at], as in "per m²".
+func (s *scanner) endsLength(at int) bool {
+	word := s.text[wordStart(s.text, s.floor, at):at]
+	return slices.Contains([]string{"mm", "cm", "m", "km", "ft", "yd", "mi"}, word)
+}
 
 func (s *scanner) wordEnd(at int) int {
 	for at < len(s.text) && isLetter(s.text[at]) {
@@ -194,9 +204,23 @@ func (s *scanner) settle(n, before *Number) {
 	if n.hedge.has(across) {
 		s.settlePreposition(n, before)
 	}
-	n.Per = n.cue&perCue != 0 && !n.hasUnit() && isRateBase(n.Value)
+	isBase := !n.hasUnit() && isRateBase(n.Value) || n.isMoney() && (isRateBase(n.Value) || n.Value.Equal(one))
+	n.Per = n.cue&perCue != 0 && isBase || before != nil && s.isTopScore(before, n)
 	n.Article = n.Article && n.isBare() && n.Qualifier == Exact
 	n.calledExact = !n.Precision().Equal(n.Step) && isCalledExact(s.text[max(n.Start-exactDistance, 0):min(n.End+exactDistance, len(s.text))])
+}
+
+// isTopScore reports whether n is the 5 of "4.2/5". In a date it is not, nor in "3/5 reps", where it counts them.
+func (s *scanner) isTopScore(score, n *Number) bool {
+	if score.End+1 != n.Start || s.text[score.End] != '/' || !score.isBare() || score.Glued || !n.isBare() || n.Glued {
+		return false
+	}
+	if !slices.Contains([]string{"5", "10", "100"}, s.text[n.Start:n.End]) || score.Value.Cmp(n.Value) > 0 ||
+		strings.HasSuffix(s.text[:score.Start], "/") || strings.HasPrefix(s.text[n.End:], "/") {
+		return false
+	}
+	next, _ := foldedWord(s.text, s.gap(n.End))
+	return !score.Step.IsInt() || next == "stars" || !words.IsPlural(next)
 }
 
 // exactDistance is how many bytes away "exactly" still speaks of a number.

@@ -102,7 +102,7 @@ func (s *scanner) take(n *Number, x suffix) bool {
 	case x.is(multipleMark):
 		return s.takeMultiple(n, x)
 	case x.is(andAHalf):
-		return n.takeHalf()
+		return s.takePart(n, x)
 	case x.is(ordinalMark) && n.Form == Fraction: // 2/3rds
 		return true
 	case x.is(ordinalMark) && n.isBare() && !n.InWords && n.Step.Equal(one) && !digitAt(s.text, x.end):
@@ -127,6 +127,8 @@ func (s *scanner) standsApart(n *Number, x suffix) bool {
 	case x.is(currency) && x.spaced && next == ' ' && digitAt(s.text, after): // 2024 USD 5
 		return n.yearLike || !inWord(first) && strings.ContainsRune("$£₹¥", first) && !s.decimalComma
 	case x.is(scaleMark) && inWord(first) && digitValue(next) >= 0: // 4B2
+		return true
+	case x.is(unitWord) && isDigit(s.text[x.end-1]) && digitValue(next) >= 0: // 1m30s has no m³
 		return true
 	case short && n.InWords && !x.is(scaleMark|currencyScale|multipleMark), short && n.InWords && !x.spaced:
 		return true
@@ -180,7 +182,7 @@ func (s *scanner) takeUnit(n *Number, x suffix) bool {
 		}
 	case n.hasUnit():
 		return false
-	case !x.spaced && x.end == x.start+1 && s.isDecade(n, x):
+	case !x.spaced && x.end == x.start+1 && s.isPlural(n, x):
 		return false
 	}
 	n.setUnit(x.term)
@@ -205,13 +207,14 @@ func (s *scanner) restatesCurrency(n *Number, x suffix) bool {
 	return true
 }
 
-// isDecade tells "the 1990s" and "the '90s" from seconds.
-func (s *scanner) isDecade(n *Number, x suffix) bool {
-	if s.text[x.start] != 's' || s.text[x.start-1] != '0' {
+// isPlural tells "the 1990s", "the '90s" and "two P1s" from seconds.
+func (s *scanner) isPlural(n *Number, x suffix) bool {
+	if s.text[x.start] != 's' {
 		return false
 	}
 	r, _ := s.runeBefore(n.Start)
-	return n.yearLike || n.Glued || r == '\'' || r == '’' || strings.HasSuffix(s.text[:n.Start], "the ")
+	isDecade := s.text[x.start-1] == '0' && (n.yearLike || n.Glued || r == '\'' || r == '’' || strings.HasSuffix(s.text[:n.Start], "the "))
+	return isDecade || unicode.IsUpper(r)
 }
 
 var timesTerm = &term{kind: unitWord, traits: counts, units: []units.Unit{units.Ratio}}
@@ -231,13 +234,17 @@ func (s *scanner) takeMultiple(n *Number, x suffix) bool {
 	return true
 }
 
-// takeHalf adds half of the last thing counted: "two and a half", "a million and a half".
-func (n *Number) takeHalf() bool {
-	if n.Form != Digits || !n.Step.IsInt() || n.yearLike {
+// takePart adds a part of the last thing counted: "two and a half", "a million and a half", "an hour and a quarter".
+func (s *scanner) takePart(n *Number, x suffix) bool {
+	part, step := units.Decimal(5, -1), units.Decimal(5, -1)
+	if !x.low.IsZero() {
+		part, step = x.low, units.Decimal(25, -2)
+	}
+	if n.Form != Digits || !n.Step.IsInt() || n.yearLike || !x.low.IsZero() && s.follows(x.end, link) { // 12 and a quarter of them
 		return false
 	}
-	n.Step = units.Decimal(5, -1).Mul(units.Int(max(n.scale, 1)))
-	n.Value, n.Form = n.Value.Add(n.Step), Fraction
+	whole := units.Int(max(n.scale, 1))
+	n.Value, n.Step, n.Form = n.Value.Add(part.Mul(whole)), step.Mul(whole), Fraction
 	return true
 }
 

@@ -54,8 +54,9 @@ const (
 	changeCue // rose, by
 	toCue
 	andCue
-	inCue    // one in four
-	outOfCue // about nine out of ten
+	inCue      // one in four
+	inEveryCue // one order in every four
+	outOfCue   // about nine out of ten
 	perCue
 	labelCue  // in millions
 	statedCue // figures in millions of dollars
@@ -64,7 +65,7 @@ const (
 	inCompound
 
 	cues = determiner | nounCue | negation | sequenceCue | severalCue | amongCue | everyCue | betweenCue | fromCue | changeCue | toCue | andCue |
-		inCue | outOfCue | perCue | labelCue | statedCue
+		inCue | inEveryCue | outOfCue | perCue | labelCue | statedCue
 	leads    = cues | hedgeBefore | minusWord | currency
 	starters = cardinal | ordinal | scaleWord | denominator | half | mixed | multipleWord | plural | vague | ignore
 	// joining terms may run into the next word: "zweihundertdrei".
@@ -172,6 +173,7 @@ var sections = map[string]term{
 	"to":                   {kind: toCue},
 	"range and":            {kind: andCue},
 	"one in":               {kind: inCue},
+	"in every":             {kind: inEveryCue},
 	"out of":               {kind: outOfCue},
 	"per":                  {kind: perCue},
 	"label":                {kind: labelCue},

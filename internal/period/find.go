@@ -84,6 +84,8 @@ type cursor struct {
 	at   int
 	// inCell is set where "may" and "mar" need no capital to be months.
 	inCell bool
+	// lastNamed is the period that the sentence named last.
+	lastNamed Period
 
 	// These describe the mention that is being read.
 	isRelative bool
@@ -96,6 +98,9 @@ func (c Calendar) cursorOn(text []words.Word) *cursor {
 
 func (c *cursor) all() (found []Mention) {
 	for at := 0; at < len(c.text); at++ {
+		if w := c.text[at].Text; w == "." || w == "\n" {
+			c.lastNamed = Period{}
+		}
 		if !c.mayStart(at) {
 			continue
 		}
@@ -104,7 +109,9 @@ func (c *cursor) all() (found []Mention) {
 		if _, other := c.phrase("other"); other && (!ok || c.at > m.Last) {
 			at = c.at - 1
 		} else if ok {
-			found, at = append(found, m), m.Last
+			if found, at = append(found, m), m.Last; len(m.Readings) > 0 {
+				c.lastNamed = m.Readings[0]
+			}
 		}
 	}
 	return found
@@ -123,16 +130,32 @@ func (c *cursor) opens(w words.Word) bool {
 }
 
 func (c *cursor) mentionAt(at int) (Mention, bool) {
-	for _, form := range forms {
-		c.at, c.isRelative, c.order = at, false, noOrder
-		if readings := form(c); readings != nil && !c.insideNumber() {
+	for _, read := range [...]func(*cursor) []Period{(*cursor).endOf, (*cursor).period} {
+		c.at = at
+		if readings := read(c); readings != nil {
 			bare := c.at == at+1 && c.text[at].Kind == words.Digits
 			return Mention{First: at, Last: c.at - 1, Readings: distinct(readings), Bare: bare, Relative: c.isRelative, order: c.order}, true
 		}
 	}
 	c.at = at
+	if readings, ok := c.loneDay(); ok {
+		return Mention{First: at, Last: at, Readings: readings}, true
+	}
+	c.at = at
 	ok := c.clock(false)
 	return Mention{First: at, Last: c.at - 1}, ok
+}
+
+// period reads the first form that fits.
+func (c *cursor) period() []Period {
+	start := c.at
+	for _, form := range forms {
+		c.at, c.isRelative, c.order = start, false, noOrder
+		if readings := form(c); readings != nil && !c.insideNumber() {
+			return readings
+		}
+	}
+	return nil
 }
 
 func distinct(periods []Period) []Period {

@@ -36,6 +36,9 @@ func (c *cursor) yearFirstDate() []Period {
 
 // numericDate reads 3/31/2026, 31.03.2026 and 03/2026.
 func (c *cursor) numericDate() []Period {
+	if c.at > 1 && c.text[c.at-1].Text == "/" && !c.peek().Spaced && c.text[c.at-2].Kind == words.Digits && len(c.text[c.at-2].Text) < 4 {
+		return nil
+	}
 	padded := len(c.peek().Text) == 2
 	first, ok := c.number("", 2, 1, lastDay)
 	slash, dotted := c.peek().Text == "/", c.peek().Text == "."
@@ -52,6 +55,7 @@ func (c *cursor) numericDate() []Period {
 	year, ok := c.year()
 	if !ok && slash {
 		year, ok = c.shortYear("")
+		ok = ok && !c.try(func() bool { return c.mark("/") && c.peek().Kind == words.Digits }) // 10/25/50/75 is a list
 	}
 	if !ok {
 		return nil
@@ -70,21 +74,78 @@ func (c *cursor) numericDate() []Period {
 	return append(monthFirst, dayFirst...)
 }
 
-// days reads a day of the month, or a run of them: 3–5.
-func (c *cursor) days() (first, last int, ok bool) {
+// days reads a day of the month, or a run of them: 3–5, 3 to 5. The date starts at the given word.
+func (c *cursor) days(start int) (first, last int, ok bool) {
+	afterMonth := c.at > start
 	if first, ok = c.dayOfMonth(); !ok {
 		return 0, 0, false
 	}
 	ranged := c.try(func() (ok bool) {
-		if c.mark("-") {
-			last, ok = c.dayOfMonth()
+		dashed := c.mark("-")
+		if !dashed && !c.runsOn(start, afterMonth) {
+			return false
 		}
-		return ok && last > first
+		last, ok = c.dayOfMonth()
+		ahead := *c
+		return ok && last > first && (dashed || !afterMonth || !c.insideNumber() && !c.beforePlural() && ahead.month() == 0)
 	})
 	if !ranged {
 		last = first
 	}
 	return first, last, true
+}
+
+// runsOn reads the "to" of a run of days. After a month it needs its "from": "from 3 on May 5 to 12" has no run.
+func (c *cursor) runsOn(start int, afterMonth bool) bool {
+	c.mark(".") // 1. bis 14. Dezember
+	link, ok := c.phrase("run")
+	c.take(c.peek().Text == "the")
+	opener := c.phraseAt(start-1, "before a run")
+	if opener == "" && start > 0 && c.text[start-1].Text == "the" {
+		opener = c.phraseAt(start-2, "before a run")
+	}
+	return ok && (link.meaning == opener || link.meaning == "to" && !afterMonth)
+}
+
+// loneDay reads the "15th" of "on the 15th", and not of "on the 15th floor". It has a
+// reading only after "on", if the sentence has just named a month.
+func (c *cursor) loneDay() (found []Period, ok bool) {
+	if c.at < 2 || c.text[c.at-1].Text != "the" || c.peek().Kind != words.Mixed {
+		return nil, false
+	}
+	cue := c.phraseAt(c.at-2, "before a day")
+	day, ok := c.dayOfMonth()
+	next := c.peek()
+	ends := c.at == len(c.text) || next.Kind == words.Mark && (next.Spaced || next.Text != "-") || c.phraseAt(c.at, "after a day") != ""
+	if !ok || cue == "" || !ends {
+		return nil, false
+	}
+	if month := c.lastNamed; cue == "on" && month.From.Year == month.To.Year && month.From.Month == month.To.Month {
+		found = readings(Day(month.From.Year, month.From.Month, day))
+	}
+	return found, true
+}
+
+// endOf reads "the end of 2024" as that year. At its end is also in its last month, and on its last day.
+func (c *cursor) endOf() []Period {
+	m, ok := c.phrase("end")
+	if !ok {
+		return nil
+	}
+	found := c.period()
+	if len(found) == 0 || m.meaning != "at" {
+		return found
+	}
+	end := found[0].To
+	if found[0].From.Month != end.Month && end.Day == lastDay {
+		found = append(found, Months(end.Year, end.Month, end.Month))
+	}
+	for day := end.Day; day > 0; day-- {
+		if p, ok := Day(end.Year, end.Month, day); ok {
+			return append(found, p)
+		}
+	}
+	return found
 }
 
 func (c Calendar) dayRun(y namedYear, month, first, last int) []Period {
@@ -96,7 +157,7 @@ func (c Calendar) dayRun(y namedYear, month, first, last int) []Period {
 
 // dayFirstDate reads 31 March 2026, 31. März and 31st of March.
 func (c *cursor) dayFirstDate() []Period {
-	first, last, ok := c.days()
+	first, last, ok := c.days(c.at)
 	if !ok {
 		return nil
 	}
@@ -111,13 +172,14 @@ func (c *cursor) dayFirstDate() []Period {
 
 // monthFirstDate reads March, March 2026 and March 31, 2026.
 func (c *cursor) monthFirstDate() []Period {
+	start := c.at
 	month := c.month()
 	if month == 0 {
 		return nil
 	}
 	var found []Period
 	dated := c.try(func() bool {
-		first, last, ok := c.days()
+		first, last, ok := c.days(start)
 		if !ok || c.insideNumber() {
 			return false
 		}

@@ -124,6 +124,17 @@ func (c *cursor) phrase(section string) (best match, found bool) {
 	return best, found
 }
 
+// phraseAt returns the meaning of a section's phrase at another word, if there is one.
+func (c *cursor) phraseAt(at int, section string) string {
+	if at < 0 {
+		return ""
+	}
+	elsewhere := *c
+	elsewhere.at = at
+	m, _ := elsewhere.phrase(section)
+	return m.meaning
+}
+
 func (c *cursor) match(p phrase) (m match, ok bool) {
 	m.meaning = p.meaning
 	for i, word := range p.words {

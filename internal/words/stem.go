@@ -20,6 +20,9 @@ func Stem(word string) string {
 	if strings.HasSuffix(word, "ss") {
 		return word
 	}
+	if code, ok := strings.CutSuffix(word, "s"); ok && len(code) == 2 && code[0] >= 'a' && unicode.IsDigit(rune(code[1])) {
+		return code // P1s
+	}
 	for _, line := range endings {
 		for _, ending := range line {
 			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= shortest {
