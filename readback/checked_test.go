@@ -1,6 +1,7 @@
 package readback_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/readbackgo/readback-go/readback"
@@ -32,7 +33,7 @@ func TestAStatementInWordsHasItsOwnKind(t *testing.T) {
 	for text, status := range map[string]readback.Status{"Enterprise won the most. SMB had 6 deals.": readback.Agree, "SMB won the most. SMB had 6 deals.": readback.Untrue} {
 		report := check(t, turn, text)
 		wantStatuses(t, report, status, readback.Agree)
-		if f := report.Findings(); f[0].Kind != readback.StatementKind || f[0].Text != "most" || f[1].Kind != "" {
+		if f := report.Findings(); f[0].Kind != readback.StatementKind || !strings.HasSuffix(f[0].Text, " won the most") || f[1].Kind != "" {
 			t.Errorf("%q: %+v", text, f)
 		}
 	}

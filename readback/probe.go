@@ -46,21 +46,23 @@ func isTable(a, b string) bool {
 	return a == b || strings.HasSuffix(a, "."+b) || strings.HasSuffix(b, "."+a)
 }
 
-func (p *prober) Schema(result int) (sources []evidence.Source) {
+func (p *prober) Schema(result int) (amounts, labels []evidence.Source) {
 	in, ok := p.warehouseOf(result)
 	if !ok || p.entries[result].measure != nil {
-		return nil
+		return nil, nil
 	}
 	for _, table := range in.current.Catalog().Tables(in.viewer) {
 		name := table.Name[strings.LastIndex(table.Name, ".")+1:]
-		sources = append(sources, evidence.Source{Table: name})
+		amounts = append(amounts, evidence.Source{Table: name})
 		for _, column := range table.Columns {
 			if !isText(column, "") && column.Role != units.Period || column.Role == units.Key {
-				sources = append(sources, evidence.Source{Table: name, Column: column.Name})
+				amounts = append(amounts, evidence.Source{Table: name, Column: column.Name})
+			} else {
+				labels = append(labels, evidence.Source{Table: name, Column: column.Name})
 			}
 		}
 	}
-	return sources
+	return amounts, labels
 }
 
 var (

@@ -26,8 +26,8 @@ const (
 
 // A Column is one of a table, with its coordinates.
 type Column struct {
-	ranked  []int
-	overall map[formula.Func]*formula.Quantity
+	ranked []int
+	parts  *[2]*Column
 
 	Origin
 	Table *Table
@@ -43,8 +43,8 @@ type Column struct {
 	// Classes are those of the words in its name.
 	Classes language.Classes
 
-	money      bool
-	conditions []condition
+	money, adds bool
+	conditions  []condition
 	// named is the period in its name, as with won_2024.
 	named   period.Period
 	periods []period.Period
@@ -221,33 +221,17 @@ func (c *Column) Ranked(rows Rows) []int {
 	return slices.Clone(c.ranked)
 }
 
-// Overall returns an aggregate of the whole body. It is kept, since every figure may be set against it.
-func (c *Column) Overall(function formula.Func) (formula.Quantity, bool) {
-	q, known := c.overall[function]
-	if !known {
-		value, err := formula.Eval(formula.Apply(function, formula.Ref{Table: c.Table.ID, Rows: c.Table.Body, Column: c.Index}), c.Table.Index)
-		if err == nil {
-			q = &value
-		}
-		if c.overall == nil {
-			c.overall = map[formula.Func]*formula.Quantity{}
-		}
-		c.overall[function] = q
-	}
-	if q == nil {
-		return formula.Quantity{}, false
-	}
-	return *q, true
-}
-
 func (c *Column) rank(rows Rows) []int {
 	ranked := rows.Where(func(row int) bool { _, ok := c.Value(row); return ok })
-	slices.SortStableFunc(ranked, func(a, b int) int {
-		x, _ := c.Value(a)
-		y, _ := c.Value(b)
-		return y.Value.Cmp(x.Value)
-	})
+	slices.SortStableFunc(ranked, func(a, b int) int { return c.Compare(b, a) })
 	return ranked
+}
+
+// Compare orders two rows by their numbers.
+func (c *Column) Compare(a, b int) int {
+	x, _ := c.Value(a)
+	y, _ := c.Value(b)
+	return x.Value.Cmp(y.Value)
 }
 
 // NamesItsRow reports whether the number in a text cell is part of a name, as in "Route 66", or one that a statement wrote.
@@ -277,4 +261,23 @@ func (c *Column) Shows(end int) bool {
 		slices.Reverse(ranked)
 	}
 	return len(ranked) >= 3 && slices.IsSorted(ranked)
+}
+
+// IsConstant reports whether some rows all have one value.
+func (c *Column) IsConstant(rows Rows) bool {
+	first := c.Table.Cell(rows[0], c.Index)
+	return !slices.ContainsFunc(rows, func(row int) bool { return !c.Table.Cell(row, c.Index).Equal(first) })
+}
+
+// Groups splits rows by their value in the column.
+func (c *Column) Groups(rows Rows) (groups []Rows) {
+	places := map[string]int{}
+	for _, row := range rows {
+		key := c.Table.Cell(row, c.Index).String()
+		if _, ok := places[key]; !ok {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], row)
+	}
+	return groups
 }

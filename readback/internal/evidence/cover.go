@@ -118,7 +118,8 @@ func (t *Table) coincides(span, asked period.Period, conditions []condition, byR
 	extents := t.extents(conditions)
 	if extents == nil {
 		if span == period.Always {
-			return true // nothing says when the rows are from
+			// Nothing says when the rows are from, unless they have a month.
+			return asked.WholeYears() || !slices.ContainsFunc(t.schema(), func(s Source) bool { return t.reads(s.Table) && strings.EqualFold(s.Column, "month") })
 		}
 		extents = []period.Period{{From: period.Always.From, To: t.Index.Calendar.Today().To}}
 	}

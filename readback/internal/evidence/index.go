@@ -35,6 +35,7 @@ type Index struct {
 	numbered   []*Label
 	vocabulary map[language.Sense]bool
 	times      []period.Period
+	classes    map[string]language.Classes
 }
 
 // New indexes results, which are r1, r2, ... in order.
@@ -42,9 +43,13 @@ func New(setting Setting, results []Result) *Index {
 	x := &Index{
 		Setting: setting, Language: language.For(setting.Locale.String()),
 		labels: map[string]*Label{}, postings: map[language.Sense][]posting{}, vocabulary: map[language.Sense]bool{},
+		classes: map[string]language.Classes{},
 	}
 	for i := range results {
 		x.Results = append(x.Results, newTable(x, i, &results[i]))
+		for _, c := range x.Results[i].Columns {
+			c.adds = c.addsUp()
+		}
 	}
 	return x
 }

@@ -47,7 +47,7 @@ func (x *Index) label(text string) *Label {
 	}
 	l := &Label{Text: text}
 	x.labels[key] = l
-	x.addSpelling(l, text)
+	x.addSpelling(l, withoutSortKey(text))
 	for _, alias := range x.Language.Aliases(text) {
 		x.addSpelling(l, alias)
 	}
@@ -60,7 +60,7 @@ func (x *Index) label(text string) *Label {
 }
 
 func (x *Index) addSpelling(l *Label, text string) {
-	spelling := slices.DeleteFunc(x.Language.Split(text), func(tok language.Token) bool { return tok.Kind == words.Mark })
+	spelling := slices.DeleteFunc(x.Language.Split(strings.ReplaceAll(text, "_", " ")), func(tok language.Token) bool { return tok.Kind == words.Mark })
 	for at, tok := range spelling {
 		x.postings[tok.Sense] = append(x.postings[tok.Sense], posting{l, spelling, at})
 	}
@@ -99,7 +99,7 @@ func withoutSortKey(text string) string {
 
 func (c *Column) dimensions() []string {
 	names := []string{strings.ToLower(c.Name)}
-	if len(c.Sources) == 1 {
+	if len(c.Sources) == 1 && c.MadeUp == "" {
 		names = append(names, strings.ToLower(c.Sources[0].Column))
 	}
 	return names
@@ -114,6 +114,8 @@ type Match struct {
 	// Length is how many tokens it takes, and Whole whether they are all of each label.
 	Length int
 	Whole  bool
+	// Exact means that no word is in another form.
+	Exact bool
 	// FirstOfTwo means that they are the first word of two.
 	FirstOfTwo bool
 }
@@ -127,9 +129,15 @@ func (x *Index) Match(tokens []language.Token) (best Match) {
 		if length == 0 || !whole && !isDistinctive(p.spelling[p.at:p.at+matched], tokens[:length], len(p.spelling)) {
 			continue
 		}
+		if p.at > 0 && p.spelling[p.at-1].Is(language.Negation) {
+			continue // "due" is not "not due"
+		}
+		if synonym := tokens[0].Text[0] != p.spelling[p.at].Text[0]; synonym && length == 1 && (!whole || x.Names(tokens[0].Sense)) {
+			continue
+		}
 		rank := 4*length + 2*count(exact) + count(whole)
 		if rank > bestRank {
-			best, bestRank = Match{Length: length, Whole: whole, FirstOfTwo: p.at == 0 && matched == 1 && len(p.spelling) == 2}, rank
+			best, bestRank = Match{Length: length, Whole: whole, Exact: exact, FirstOfTwo: p.at == 0 && matched == 1 && len(p.spelling) == 2}, rank
 		}
 		if rank == bestRank && !slices.Contains(best.Labels, p.label) {
 			best.Labels = append(best.Labels, p.label)

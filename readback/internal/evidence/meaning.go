@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/readbackgo/readback-go/readback/internal/language"
@@ -29,14 +30,20 @@ func (c *Column) IsAverage() bool {
 }
 
 // Adds reports whether a sum of the column's cells means something.
-func (c *Column) Adds() bool {
+func (c *Column) Adds() bool { return c.adds }
+
+func (c *Column) addsUp() bool {
 	switch c.Unit.Dimension() {
 	case units.Multiple, units.Rate, units.ShareDifference:
 		return false
 	case units.Share:
 		return c.holdsPartsOfOne()
 	}
-	return c.Kind == Measure && !c.IsAverage() && c.Statistic != Min && c.Statistic != Max
+	read := c.Statistic == "" && c.Classes.Has(language.Gauge)
+	if len(c.Table.Measures) == 1 && c.Table.IsDated() {
+		read = read || slices.ContainsFunc(c.Table.Index.Language.Split(c.Table.Title), func(tok language.Token) bool { return tok.Is(language.Gauge, language.Average) })
+	}
+	return c.Kind == Measure && !read && !c.IsAverage() && c.Statistic != Min && c.Statistic != Max
 }
 
 // holdsPartsOfOne tells shares of one whole, which add up, from rates of many.
@@ -44,9 +51,10 @@ func (c *Column) holdsPartsOfOne() bool {
 	var total units.Value
 	for _, row := range c.Table.Body {
 		q, _ := c.Value(row)
-		total = total.Add(q.Value)
+		total = total.Add(q.Value.Mul(c.Unit.Factor()))
 	}
-	return !c.Words.Has("rat") && total.Mul(c.Unit.Factor()).Cmp(units.Decimal(101, -2)) <= 0
+	mayBePart := c.Words.Has("shar") || c.Table.Cut && !c.Classes.Has(language.Good, language.Bad)
+	return !c.Words.Has("rat") && total.Cmp(units.Decimal(101, -2)) <= 0 && (mayBePart || total.Cmp(units.Decimal(98, -2)) >= 0)
 }
 
 // IsTally reports whether the column is known to add up, so that a figure with no row named means its total.
@@ -57,10 +65,14 @@ func (c *Column) IsTally() bool {
 
 // IsComparable reports whether two columns may hold amounts of one kind.
 func (c *Column) IsComparable(other *Column) bool {
-	if _, err := units.Difference(c.Unit, other.Unit); err != nil {
-		return false
+	if c.Unit != other.Unit {
+		if _, err := units.Difference(c.Unit, other.Unit); err != nil {
+			return false
+		}
 	}
-	notMoney := func(c *Column) bool { return !c.money && (c.Unit.Known() || c.Statistic == Count || c.Table.SQL == "") }
+	notMoney := func(c *Column) bool {
+		return !c.money && (c.Unit.Known() || c.Statistic == Count || c.Words.Has("quantit") || c.Table.SQL == "")
+	}
 	if c.money && notMoney(other) || other.money && notMoney(c) {
 		return false
 	}
@@ -69,6 +81,14 @@ func (c *Column) IsComparable(other *Column) bool {
 
 // Parts returns the two columns whose quotient c is on every row, as a rate beside its counts is.
 func (c *Column) Parts() (top, bottom *Column) {
+	if c.parts == nil {
+		c.parts = new([2]*Column)
+		c.parts[0], c.parts[1] = c.findParts()
+	}
+	return c.parts[0], c.parts[1]
+}
+
+func (c *Column) findParts() (top, bottom *Column) {
 	const sample, widest = 4, 12
 	t := c.Table
 	if !c.IsAverage() && c.Unit.Dimension() != units.Share && !c.Classes.Has(language.Share) || len(t.Measures) > widest {
@@ -115,9 +135,19 @@ func (c *Column) Twins() []*Column {
 func (c *Column) classesOfSources() language.Classes {
 	classes := c.Classes
 	for _, s := range c.Sources {
-		for _, tok := range c.Table.Index.Language.Name(s.Column) {
+		classes = classes.Union(c.Table.Index.classesOf(s.Column))
+	}
+	return classes
+}
+
+// classesOf returns those of the words in a name.
+func (x *Index) classesOf(name string) language.Classes {
+	classes, ok := x.classes[name]
+	if !ok {
+		for _, tok := range x.Language.Name(name) {
 			classes = classes.Union(tok.Classes)
 		}
+		x.classes[name] = classes
 	}
 	return classes
 }
@@ -139,14 +169,13 @@ func (c *Column) IsRemainder() bool {
 		slices.ContainsFunc(c.conditions, func(kept condition) bool { return kept.negated || kept.labels == nil })
 }
 
-// IsFreeOf reports whether the data has a word as a value of a column that c's statement neither filters nor groups by.
+// IsFreeOf reports whether a word is a status in c's own table, and some of the rows behind c have another.
 func (c *Column) IsFreeOf(word string) bool {
 	t := c.Table
-	if len(t.Filters) > 0 || len(c.Filters) > 0 || len(t.Body) != 1 || t.HasLabels() || t.SQL == "" {
-		return false
-	}
-	found := t.Find(word)
-	return len(found) > 0 && found[0].Column != "" && !t.AllHave(c, nil, &Name{Text: word})
+	return slices.ContainsFunc(c.labelsBeside(), func(s Source) bool {
+		shown := slices.ContainsFunc(t.Columns, func(label *Column) bool { return label.Kind != Measure && slices.Contains(label.Sources, s) })
+		return t.Index.classesOf(s.Column).Has(language.Status) && !shown && slices.Contains(t.Find(word), s) && !t.AllHave(c, nil, &Name{Text: word})
+	})
 }
 
 // Quality is 1 for a column of which more is better, -1 for the reverse, and 0 if that is not known.
@@ -204,4 +233,21 @@ func (c *Column) IsDeduction() bool {
 			return slices.ContainsFunc(c.Table.Index.Language.Split(l.Text), func(tok language.Token) bool { return tok.Is(language.Loss) })
 		})
 	})
+}
+
+// IsExtreme reports whether each cell is itself the greatest (1) or the least (-1) of some values. With 0 it may be either.
+func (c *Column) IsExtreme(end int) bool {
+	own := cmp.Or(c.Statistic, c.NamedStatistic())
+	return c.Classes.Has(language.Most) && c.Classes.Has(language.Least) || own == Max && end >= 0 || own == Min && end <= 0
+}
+
+// HoldsNumbers reports whether a column of text has a number on each row, as "Wembley 81,000" does.
+func (c *Column) HoldsNumbers() bool {
+	return len(c.Ranked(c.Table.Body))*4 > len(c.Table.Body)*3 && c.Table.SQL == ""
+}
+
+// IsOppositeOf reports whether two columns are of outcomes that rule each other out, as won and lost do.
+func (c *Column) IsOppositeOf(other *Column) bool {
+	return c.Statistic == other.Statistic && c.Classes.Has(language.Good) != other.Classes.Has(language.Good) && other.Classes.Has(language.Loss, language.Bad, language.Good) &&
+		slices.ContainsFunc(c.Words, func(w language.Sense) bool { return other.Words.HasAny(c.Table.Index.Language.Contrasts(w)) })
 }

@@ -100,7 +100,7 @@ func (t *Table) locate(n *Name) Place {
 	if s := standingIn(t.conditions, n); s != Unrestricted {
 		return Place{Standing: s}
 	}
-	if t.Title != "" && hasWords(t.Index.Language, t.Title, n.Text) {
+	if t.HasInTitle(n.Text) {
 		return Place{Standing: Only}
 	}
 	for _, c := range t.Columns {
@@ -115,7 +115,8 @@ func standingIn(conditions []condition, n *Name) Standing {
 	standing := Unrestricted
 	for _, c := range conditions {
 		named := slices.ContainsFunc(c.labels, func(l *Label) bool {
-			return slices.Contains(n.Labels, l) || strings.HasSuffix(c.Op, "like") && strings.Contains(strings.ToLower(n.Text), strings.ToLower(l.Text))
+			spells := n.Labels != nil && len(n.Text) > 3 && strings.HasPrefix(l.Text, n.Text+" ")
+			return slices.Contains(n.Labels, l) || spells || strings.HasSuffix(c.Op, "like") && strings.Contains(strings.ToLower(n.Text), strings.ToLower(l.Text))
 		})
 		switch {
 		case named && c.negated:
@@ -147,7 +148,12 @@ func (c *Column) Standing(n *Name) Standing {
 
 // Contradicts reports whether a label that the statement wrote is not the one that it filtered by.
 func (t *Table) Contradicts(n *Name) bool {
-	return !n.IsTime() && standingIn(t.conditions, n) == Absent
+	fromData := slices.ContainsFunc(n.Labels, func(l *Label) bool {
+		return slices.ContainsFunc(l.Cells, func(cells Cells) bool {
+			return cells.Column.Table == t && cells.Column.OriginAt(cells.Rows[0]).MadeUp == ""
+		})
+	})
+	return !n.IsTime() && !fromData && standingIn(t.conditions, n) == Absent
 }
 
 // Restrictions returns the words for each dimension that c keeps to some members of.
@@ -245,4 +251,40 @@ func (t *Table) GroupsLike(n *Name, rows Rows) (groups []Rows) {
 		groups[places[key(row)]] = append(groups[places[key(row)]], row)
 	}
 	return groups
+}
+
+// Join returns the rows of another table that have the labels of some of t's, and false if the two share no dimension.
+func (t *Table) Join(rows Rows, other *Table) (matched Rows, ok bool) {
+	matched = other.Body
+	for _, pair := range t.sharedWith(other) {
+		labels := map[string]bool{}
+		for _, row := range rows {
+			labels[t.Cell(row, pair[0].Index).String()] = true
+		}
+		matched, ok = matched.Where(func(row int) bool { return labels[other.Cell(row, pair[1].Index).String()] }), true
+	}
+	return matched, ok
+}
+
+// sharedWith returns the columns of t and of another table that label rows by the same thing.
+func (t *Table) sharedWith(other *Table) [][2]*Column {
+	pairs, known := t.shared[other]
+	if known {
+		return pairs
+	}
+	for _, a := range t.Columns {
+		for _, b := range other.Columns {
+			same := slices.ContainsFunc(a.dimensions(), func(d string) bool { return slices.Contains(b.dimensions(), d) })
+			if same && a.Kind != Measure && a.Kind == b.Kind && a.Statistic == "" {
+				pairs = append(pairs, [2]*Column{a, b})
+			}
+		}
+	}
+	t.shared[other] = pairs
+	return pairs
+}
+
+// HasInTitle reports whether a name is in the table's title, and so describes all of it.
+func (t *Table) HasInTitle(name string) bool {
+	return t.Title != "" && hasWords(t.Index.Language, t.Title, name)
 }

@@ -111,8 +111,8 @@ type Filter struct {
 
 // A Warehouse answers questions about the data behind a result, within the viewer's scope.
 type Warehouse interface {
-	// Schema lists the columns of every table.
-	Schema(result int) []Source
+	// Schema lists every table with its columns of amounts and keys, and apart from them those of text and times.
+	Schema(result int) (amounts, labels []Source)
 	// Ranges gives the least and greatest value of each text and time column, among the rows
 	// that meet the result's plain filters: for each value of a result column, or for all if by is negative.
 	// The filters of the result column at of apply too, unless that is negative.

@@ -45,3 +45,9 @@ func (r Rows) Within(s Rows) bool {
 func Sorted(positions []int) Rows {
 	return slices.Compact(slices.Sorted(slices.Values(positions)))
 }
+
+// Any reports whether there is a row.
+func (r Rows) Any() bool { return len(r) > 0 }
+
+// Each returns the rows one by one.
+func (r Rows) Each() []Rows { return slices.Collect(slices.Chunk(r, 1)) }

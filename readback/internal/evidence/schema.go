@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 )
 
@@ -35,14 +34,17 @@ func (c *Column) Miscounts(things Senses) bool {
 	}
 	counted, schema := c.Sources[0], t.schema()
 	if x.wordsOf(counted.Column).HasAny(things) && !x.wordsOf(counted.Table).HasAny(things) {
-		return !x.isGrade(counted) && x.Warehouse.Repeats(t.ID, counted)
+		return !x.classesOf(counted.Column).Has(language.Grade) && c.Repeats()
 	}
 	if x.wordsOf(counted.Table).HasAny(things) {
 		return false
 	}
+	if strings.HasSuffix(strings.ToLower(counted.Column), "_id") && len(t.Tables) == 1 {
+		return c.Repeats()
+	}
 	names := func(name string) bool { senses := x.wordsOf(name); return len(senses) == 1 && things.Has(senses[0]) }
-	if at := slices.IndexFunc(schema, func(s Source) bool { return s.Table == counted.Table && names(s.Column) }); at >= 0 {
-		return !words.IsPlural(strings.ToLower(schema[at].Column)) && !x.isGrade(schema[at]) && !c.Words.Has("quantit") && x.Warehouse.Repeats(t.ID, schema[at])
+	if at := slices.IndexFunc(schema, func(s Source) bool { return s.Table == counted.Table && names(s.Column) && x.isIdentity(s) }); at >= 0 {
+		return !c.Words.Has("quantit") && x.Warehouse.Repeats(t.ID, schema[at])
 	}
 	return slices.ContainsFunc(schema, func(s Source) bool { return names(s.Table) && !t.reads(s.Table) })
 }
@@ -59,7 +61,7 @@ func (x *Index) wordsOf(name string) (senses Senses) {
 
 func (t *Table) schema() []Source {
 	if t.sources == nil && t.Index.Warehouse != nil {
-		t.sources = t.Index.Warehouse.Schema(t.ID)
+		t.sources, t.labelSources = t.Index.Warehouse.Schema(t.ID)
 	}
 	return t.sources
 }
@@ -68,7 +70,48 @@ func (t *Table) reads(table string) bool {
 	return slices.ContainsFunc(t.Tables, func(name string) bool { return strings.EqualFold(name[strings.LastIndex(name, ".")+1:], table) })
 }
 
-// isGrade reports whether a column is counted by its rows although its values repeat, as ratings are.
-func (x *Index) isGrade(s Source) bool {
-	return slices.ContainsFunc(x.Language.Name(s.Column), func(tok language.Token) bool { return tok.Is(language.Grade) })
+// isIdentity reports whether a column says which thing a row is of, as customer_id and country do, and refund_eur and closed_on do not.
+func (x *Index) isIdentity(s Source) bool {
+	name := x.Language.Name(s.Column)
+	if len(name) == 0 || name[0].Is(language.Money, language.Grade) || name[0].IsPlural() || name[0].IsPast() {
+		return false
+	}
+	return len(name) == 1 || name[len(name)-1].Is(language.Key) || name[len(name)-1].Text == "name"
+}
+
+// Dates returns the words for the time columns that c's statement picks rows by, and for the others of c's own table.
+func (c *Column) Dates() (used, unused Senses) {
+	t, x := c.Table, c.Table.Index
+	event := func(column string) Senses {
+		if name := x.Language.Name(column); len(name) == 2 && name[1].Spells("on", "at", "date") {
+			return Senses{name[0].Sense}
+		}
+		return nil
+	}
+	for _, f := range slices.Concat(t.Filters, c.Filters) {
+		if dated(f.Days) || f.UnclearDays {
+			used = used.With(event(f.Column)...)
+		}
+	}
+	if used == nil || t.IsDated() {
+		return nil, nil
+	}
+	for _, s := range c.labelsBeside() {
+		unused = unused.With(event(s.Column).Without(used)...)
+	}
+	return used, unused
+}
+
+// labelsBeside returns the text and time columns of the tables that c is made from.
+func (c *Column) labelsBeside() []Source {
+	c.Table.schema()
+	return slices.DeleteFunc(slices.Clone(c.Table.labelSources), func(s Source) bool {
+		return !slices.ContainsFunc(c.Sources, func(own Source) bool { return own.Table == s.Table })
+	})
+}
+
+// Repeats reports whether c counts the values of a column, some of them more than once.
+func (c *Column) Repeats() bool {
+	w := c.Table.Index.Warehouse
+	return c.Statistic == Count && !c.Distinct && w != nil && len(c.Sources) == 1 && c.Sources[0].Column != "" && w.Repeats(c.Table.ID, c.Sources[0])
 }

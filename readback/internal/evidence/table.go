@@ -27,16 +27,17 @@ type Table struct {
 
 	names []string
 	// conditions are the filters that every row meets.
-	conditions []condition
-	dates      []dating
-	title      period.Period
-	sources    []Source
-	places     map[*Name]Place
-	ranges     map[[2]int][]Range
+	conditions            []condition
+	dates                 []dating
+	title                 period.Period
+	sources, labelSources []Source
+	places                map[*Name]Place
+	ranges                map[[2]int][]Range
+	shared                map[*Table][][2]*Column
 }
 
 func newTable(x *Index, id int, r *Result) *Table {
-	t := &Table{Result: r, Index: x, ID: id, All: make(Rows, len(r.Rows)), places: map[*Name]Place{}}
+	t := &Table{Result: r, Index: x, ID: id, All: make(Rows, len(r.Rows)), places: map[*Name]Place{}, shared: map[*Table][][2]*Column{}}
 	for i := range t.All {
 		t.All[i] = i
 	}
@@ -52,7 +53,9 @@ func newTable(x *Index, id int, r *Result) *Table {
 		t.Things = t.Things.With(x.senses(x.Language.Name(name))...)
 	}
 	for _, f := range r.Filters {
-		if c := x.newCondition(f); !f.Partial {
+		c := x.newCondition(f)
+		orNull := c.negated && slices.ContainsFunc(r.Filters, func(other Filter) bool { return other.Op == "is null" && other.Column == f.Column })
+		if !f.Partial || orNull {
 			t.conditions, t.Words = append(t.conditions, c), t.Words.With(c.kept...)
 		}
 	}
@@ -103,7 +106,7 @@ func (t *Table) isTotal(row int) bool {
 			return false
 		}
 		label := strings.TrimRight(strings.ToLower(cell.String()), "s: ")
-		return strings.HasSuffix(label, "total") || label == "all" || label == "overall" || label == "career"
+		return strings.HasSuffix(cell.String(), ":") || strings.HasSuffix(label, "total") || label == "all" || label == "overall" || label == "career"
 	})
 }
 
@@ -209,7 +212,38 @@ func (t *Table) Leading() *Column {
 	return t.Measures[0]
 }
 
-// IsUnlabelled reports whether one of a row's labels is NULL, as for "no reason given".
+// IsUnlabelled reports whether a row has no name that an answer would use: its label is NULL, a flag, or one such as "No plan".
 func (t *Table) IsUnlabelled(row int) bool {
-	return slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Kind == Text && t.Cell(row, c.Index).Kind() == units.Null })
+	return slices.ContainsFunc(t.Columns, func(c *Column) bool {
+		cell := t.Cell(row, c.Index)
+		text := strings.ToLower(cell.String())
+		denies := slices.ContainsFunc([]string{"no ", "none", "not ", "unassigned", "unknown"}, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+		isFlag := len(t.Body) == 2 && (cell.Kind() == units.Bool || text == "0" || text == "1")
+		return (c.Kind == Text || c.Kind == Key) && (c.Index == 0 || c.Kind == Text) && (cell.Kind() == units.Null || denies || isFlag)
+	})
 }
+
+// AllFilters returns the statement's filters, and those of each column.
+func (t *Table) AllFilters() []Filter {
+	filters := slices.Clip(t.Filters)
+	for _, c := range t.Columns {
+		filters = append(filters, c.Filters...)
+	}
+	return filters
+}
+
+// Admits reports whether a bound keeps a value that is below (-1), at (0) or above (1) its constant.
+func (f Filter) Admits(side int) bool {
+	return strings.Contains(f.Op, []string{"<", "=", ">"}[side+1])
+}
+
+// Bound returns the number that a filter keeps the rows on one side of.
+func (f Filter) Bound() (units.Value, bool) {
+	if len(f.Values) != 1 || f.Admits(-1) == f.Admits(1) {
+		return units.Value{}, false
+	}
+	return f.Values[0].Value()
+}
+
+// IsOfRecords reports whether a host's table describes each row in several ways, so that one sentence may have names from several rows.
+func (t *Table) IsOfRecords() bool { return t.SQL == "" && len(t.Columns)-len(t.Measures) >= 3 }

@@ -144,6 +144,10 @@ func (t *Table) locateTime(n *Name) Place {
 		func(asked, row period.Period) bool {
 			return asked.Overlaps(row) && (n.AsOf || row.From.Year != row.To.Year)
 		},
+		// Each row is a year, and the statement keeps a part of every year.
+		func(asked, row period.Period) bool {
+			return row.WholeYears() && asked.HasYear() && row.Contains(asked) && t.keepsPartOfYears()
+		},
 	}
 	for _, test := range tests {
 		for _, asked := range n.Periods {
@@ -257,4 +261,13 @@ func (t *Table) Periods(rows Rows, unit units.Unit) int {
 		seen[p] = true
 	}
 	return len(seen)
+}
+
+func (t *Table) keepsPartOfYears() bool {
+	return slices.ContainsFunc(t.Filters, func(f Filter) bool { return f.UnclearDays || dated(f.Days) && !f.Days.HasYear() })
+}
+
+// IsSortedByTime reports whether the statement orders its rows by a time.
+func (t *Table) IsSortedByTime() bool {
+	return t.Order != nil && t.Columns[t.Order.Column].Kind == Time
 }

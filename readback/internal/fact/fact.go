@@ -210,3 +210,19 @@ func (t Term) Period() (period.Period, bool) {
 	}
 	return t.Table.Period(t.Rows[0])
 }
+
+// IsCircular reports whether a formula only comes back to one of its own terms, as a - b + b does.
+func (f *Fact) IsCircular() bool {
+	return len(f.Terms) > 2 && slices.ContainsFunc(f.Terms, func(t Term) bool {
+		if !t.IsCell() {
+			return false
+		}
+		q, _ := t.Column.Value(t.Rows[0])
+		return q.Value.Equal(f.Value)
+	})
+}
+
+// IsOfOneColumn reports whether all its terms are of the same column.
+func (f *Fact) IsOfOneColumn() bool {
+	return !slices.ContainsFunc(f.Terms, func(t Term) bool { return t.Column != f.Terms[0].Column })
+}

@@ -1,7 +1,6 @@
 package fact
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/formula"
@@ -21,324 +20,361 @@ type Test struct {
 }
 
 // Tests lists the readings of a statement in words. Shown is the fact of the figure that it is made with, or nil.
-func (s *Search) Tests(shown *Fact) (tests []Test) {
-	st := s.Statement
-	for _, c := range s.measured(shown) {
-		direction := st.Direction
-		if st.ByQuality {
-			direction *= c.Quality()
-		}
-		isTime := c.Unit.Dimension() == units.Duration || c.Classes.Has(language.TimeNoun)
-		leadsInFaults := st.Relation == statement.Extreme && st.Cues.Has(language.Outdo, language.Trail) && c.Quality() < 0
-		if c.IsRank() || leadsInFaults || isTime && st.Cues.Has(language.Outdo) {
-			direction = 0 // the first place has the least number
-		}
-		switch st.Relation {
+func (f *Finder) Tests(st *statement.Statement, shown *Fact) (tests []Test) {
+	s := f.search(st, 0)
+	for _, m := range s.gauges(shown) {
+		switch direction := s.direction(m.column); st.Relation {
 		case statement.Extreme:
-			tests = append(tests, s.extreme(c, direction, shown)...)
+			tests = append(tests, s.extreme(m, direction, shown)...)
 		case statement.Comparison:
-			tests = append(tests, s.comparison(c, direction)...)
+			tests = append(tests, s.comparison(m, direction)...)
 		case statement.Trend:
-			tests = append(tests, s.trend(c, direction, shown)...)
+			tests = append(tests, s.trend(m, direction, shown)...)
 		case statement.Majority:
-			tests = append(tests, s.majority(c)...)
-		case statement.None:
-			tests = append(tests, s.none(c)...)
+			tests = append(tests, s.majority(m)...)
+		case statement.None, statement.All:
+			tests = append(tests, s.presence(m)...)
 		}
 	}
 	return tests
 }
 
-// measured returns the columns that a statement in words may be about: those that it names best,
-// with its figure's. If it names none and has no figure, it may be about any.
-func (s *Search) measured(shown *Fact) (columns []*evidence.Column) {
+// direction is the statement's for a column's numbers, or 0 if it may be either.
+func (s *search) direction(c *evidence.Column) int {
+	st := s.Statement
+	switch {
+	case st.ByQuality:
+		return st.Direction * c.Quality()
+	case c == nil:
+		return st.Direction
+	case st.Relation == statement.Extreme && s.namesContrast(c), c.IsRank(), // the first place has the least number
+		st.Relation == statement.Extreme && st.Cues.Has(language.Outdo, language.Trail) && c.Quality() < 0,
+		st.Cues.Has(language.Outdo) && (c.Unit.Dimension() == units.Duration || c.Classes.Has(language.TimeNoun)):
+		return 0
+	}
+	return st.Direction
+}
+
+// gauges returns the measures that a statement in words may be about: the columns that it names best, with its figure's.
+// If it names none, it may be about any, about the quotient of two, or about the number of rows.
+func (s *search) gauges(shown *Fact) (list []measure) {
 	st, best := s.Statement, 0
+	var columns []*evidence.Column
 	for _, t := range s.Index.Results {
-		for _, c := range t.Measures {
-			score := st.Subject.Score(c, statement.FirmWeight)
-			if st.Relation == statement.Comparison && c.Classes.Has(language.Benchmark) && st.Against.Score(c, statement.FirmWeight) > 0 {
+		for _, c := range t.Columns {
+			if st.Cues.Has(language.Length) && (c.IsMoney() || c.Statistic == evidence.Count) {
+				continue
+			}
+			score := s.ownScore(c)
+			if c.Kind != evidence.Measure && (c.Kind != evidence.Text || score == 0 || !c.HoldsNumbers()) || score < best {
 				continue
 			}
 			if score > best {
 				columns, best = nil, score
 			}
-			if score == best {
-				columns = append(columns, c)
+			columns = append(columns, c)
+		}
+	}
+	if shown != nil {
+		own := shown.Terms[0].Column
+		if shown.Shape != Plain || own == nil || shown.Terms[0].Counts() {
+			return nil // it ranks by something that no column holds
+		}
+		if st.Evidence.Figure.IsPlain() && best == 0 || own.Kind == evidence.Key {
+			shown = nil // a count may only describe its subject
+		} else if best == 0 && !st.Apart || best > 0 && slices.Contains(columns, own) {
+			columns = nil
+		}
+		if own.Kind != evidence.Key && shown != nil {
+			columns = append(columns, own)
+		}
+	}
+	for _, c := range columns {
+		list = append(list, s.numbersOf(c)...)
+	}
+	for _, t := range s.Index.Results {
+		if shown == nil && !st.Cues.Has(language.Length) && (best == 0 || st.ByQuality || st.Direction == 0 && st.Relation == statement.Extreme || columns[0].Kind == evidence.Text || st.Subject.Has("number", statement.FirmWeight)) {
+			list = append(list, s.unnamedGauges(t)...)
+		}
+	}
+	return list
+}
+
+// ownScore says how well the firm words name a column. A word of its own name counts for more than any of its lineage.
+func (s *search) ownScore(c *evidence.Column) (score int) {
+	st := s.Statement
+	for _, w := range st.Subject.Words {
+		if w.Weight >= statement.FirmWeight && c.Has(w.Sense) && (st.Relation != statement.Comparison || !st.Against.Has(w.Sense, statement.FirmWeight) || len(st.Against.Members) > 0) {
+			score += 1 + 3*count(c.Words.Has(w.Sense)) + count(c.Words.Has(w.Sense) && len(c.Words) == 1)
+		}
+	}
+	switch {
+	case st.Cues.Has(language.Share, language.Average, language.Per) && st.Relation != statement.Majority && slices.ContainsFunc(c.Table.Measures, (*evidence.Column).IsAverage):
+		return (score + 10) * count(c.IsAverage() || c.Classes.Has(language.Share))
+	case st.Subject.Has("earn", statement.FirmWeight) && c.IsMoney():
+		return score + 6
+	}
+	return score
+}
+
+// numbersOf returns a column as a measure. Where a cell is text such as "9.6 (60)", its last number is another.
+func (s *search) numbersOf(c *evidence.Column) []measure {
+	t := c.Table
+	list := []measure{{table: t, column: c, on: func(rows evidence.Rows) *operand { return s.valueOf(c, rows) }}}
+	last := func(rows evidence.Rows) *operand {
+		if len(rows) != 1 {
+			return nil
+		}
+		cell := ref(c, rows)
+		numbers, _ := s.Index.Numbers(t.ID, rows[0], c.Index)
+		cell.Part = max(len(numbers)-1, 0)
+		return s.leaf(cell, c, rows)
+	}
+	if len(t.Body) > 0 {
+		if numbers, _ := s.Index.Numbers(t.ID, t.Body[0], c.Index); len(numbers) > 1 {
+			list = append(list, measure{table: t, column: c, on: last})
+		}
+	}
+	return list
+}
+
+func (s *search) unnamedGauges(t *evidence.Table) (list []measure) {
+	if st := s.Statement; !slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Statistic != "" }) && (st.Relation != statement.Comparison || !s.isQuantified()) {
+		list = append(list, measure{table: t, on: func(rows evidence.Rows) *operand { return s.leaf(countOf(t, selection{rows: rows}), nil, rows) }})
+	}
+	for _, a := range s.likeliest(t) {
+		for _, b := range s.likeliest(t) {
+			if a != b && a.IsTally() && b.IsTally() && (b.Statistic == evidence.Count || a.IsComparable(b) && !s.Statement.Cues.Has(language.Degree) || s.Statement.ByQuality) && s.Statement.Relation <= statement.Trend {
+				on := func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(a, rows), s.sum(b, rows)) }
+				list = append(list, measure{table: t, column: a, on: on})
 			}
 		}
 	}
-	if money := slices.DeleteFunc(slices.Clone(columns), func(c *evidence.Column) bool { return !c.IsMoney() }); len(money) > 0 && st.Subject.Has("earn", statement.FirmWeight) {
-		columns = money
-	}
-	if shown == nil {
-		if best == 0 && st.Relation == statement.None {
-			return nil
-		}
-		return columns
-	}
-	own := shown.Terms[0].Column
-	if shown.Shape != Plain || own == nil || shown.Terms[0].Counts() {
-		return nil // it ranks by something that no column holds
-	}
-	if best == 0 && !st.Apart || best > 0 && slices.Contains(columns, own) {
-		return []*evidence.Column{own}
-	}
-	return append(columns, own)
+	return list
 }
 
-func (s *Search) ownMembers(t *evidence.Table) (members []statement.Member) {
+// versusTest compares two values exactly, and returns nothing if either is missing.
+func (s *search) versusTest(a, b *operand, direction int) []Test {
+	if a == nil || b == nil || direction == 0 {
+		return nil
+	}
+	gap := binary('-')(a.expr(), b.expr())
+	q, err := formula.Eval(gap, s.Index)
+	if err != nil {
+		return nil
+	}
+	return []Test{{Expr: gap, Holds: q.Value.Sign() == direction}}
+}
+
+// quantified tests a statement on each of some groups of rows. "Every" holds if all do; "no" is the negation of "some", which holds if one does.
+func (s *search) quantified(t *evidence.Table, groups []evidence.Rows, test func(evidence.Rows) []Test) (tests []Test) {
+	some := s.Statement.Subject.Each
+	for _, rows := range groups {
+		readings := test(rows)
+		if len(readings) == 0 {
+			continue
+		}
+		at := max(slices.IndexFunc(readings, func(t Test) bool { return t.Holds }), 0)
+		if tests = readings[at : at+1]; tests[0].Holds == some {
+			return tests
+		}
+		tests[0].Cut = s.isCut(t)
+	}
+	return tests
+}
+
+func (s *search) isQuantified() bool { return s.Statement.Universal || s.Statement.Subject.Each }
+
+func (s *search) ownMembers(t *evidence.Table) (members []statement.Member) {
 	for _, m := range s.Statement.Subject.Members {
-		if rows, ok := m.Rows(t); ok && m.Strength > statement.Weak && len(rows) > 0 {
+		if rows, ok := m.Rows(t); ok && m.Strength > statement.Weak && len(rows) > 0 && len(rows) < len(t.All)+count(t.Cut) {
 			members = append(members, m)
 		}
 	}
 	return members
 }
 
+// without returns the subject's rows when one of its members is let go.
+func (s *search) without(t *evidence.Table, m statement.Member, least statement.Strength) evidence.Rows {
+	rest := statement.Description{Members: slices.Clone(s.Statement.Subject.Members)}
+	rest.Members = slices.DeleteFunc(rest.Members, func(other statement.Member) bool { return slices.Equal(other.Names, m.Names) })
+	rows, _ := rest.Narrow(t, least)
+	return rows
+}
+
 // extreme tests "SMB led". Each member in turn is the subject, and the others say among whom.
-func (s *Search) extreme(c *evidence.Column, direction int, shown *Fact) (tests []Test) {
-	t := c.Table
-	test := func(subject, field evidence.Rows) {
-		ranked := c.Ranked(field)
-		for _, end := range []int{1, -1} {
-			if len(ranked) == 0 || direction == -end {
-				continue
-			}
-			at, function := ranked[0], formula.Max
-			if end < 0 {
-				at, function = ranked[len(ranked)-1], formula.Min
-			}
-			best, _ := c.Value(at)
-			holds := slices.ContainsFunc(subject, func(row int) bool { q, ok := c.Value(row); return ok && q.Value.Equal(best.Value) })
-			opposed := c.Statistic == evidence.Min && end > 0 || c.Statistic == evidence.Max && end < 0
-			tests = append(tests, Test{formula.Apply(function, ref(c, field)), holds && (!opposed || len(field) > 1), !c.Shows(end) && !s.Statement.Cues.Has(language.Shown)})
-		}
-	}
-	own := cmp.Or(c.Statistic, c.NamedStatistic())
-	eitherEnd := c.Classes.Has(language.Most) && c.Classes.Has(language.Least)
-	thatEnd := own == evidence.Max && direction >= 0 || own == evidence.Min && direction <= 0
-	if shown != nil && (eitherEnd || thatEnd) {
+func (s *search) extreme(m measure, direction int, shown *Fact) (tests []Test) {
+	t, c := m.table, m.column
+	if shown != nil && shown.Terms[0].Column.IsExtreme(direction) {
 		return nil // each row has its own "largest invoice"
 	}
-	members := s.ownMembers(t)
+	members := slices.DeleteFunc(s.ownMembers(t), func(m statement.Member) bool { return m.Except })
 	if shown != nil && shown.Terms[0].Table == t && shown.Terms[0].IsCell() {
 		field, _ := s.Statement.Subject.Narrow(t, statement.Weak)
 		if own := shown.Terms[0].Rows; len(field) > 1 && own.Within(field) || len(members) == 0 {
-			test(own, field.Union(own))
+			tests = s.leads(m, own, field.Union(own).Each(), direction)
 		}
 	}
-	for _, m := range members {
-		var rest statement.Description
-		rest.Members = slices.DeleteFunc(slices.Clone(s.Statement.Subject.Members), func(other statement.Member) bool { return slices.Equal(other.Names, m.Names) })
-		subject, _ := m.Rows(t)
-		if len(m.Names) > 1 {
-			return nil
-		}
+	for _, member := range members {
+		subject, _ := member.Rows(t)
 		for _, strength := range []statement.Strength{statement.Near, statement.Weak} {
-			field, _ := rest.Narrow(t, strength)
-			if own := subject.Intersect(field); len(own) > 1 && c.Adds() && len(m.Names) == 1 {
-				tests = append(tests, s.leadsInTotal(c, m, own, field, direction)...)
+			field := s.without(t, member, strength)
+			if groups := t.GroupsLike(member.Names[0], field); len(groups) > 1 && len(groups) < len(field) {
+				tests = append(tests, s.leads(m, subject, groups, direction)...)
 			}
-			if len(field) > 1 || t.Cut {
-				test(subject, field)
+			if c != nil && (len(field) > 1 && !field.Within(subject) || t.Cut) {
+				tests = append(tests, s.leads(m, subject, field.Each(), direction)...)
 			}
+		}
+	}
+	if own, _ := s.Statement.Subject.Narrow(t, statement.Near); len(tests) == 0 && len(members) > 1 && c != nil && len(own) > 0 {
+		return s.leads(m, own, t.Body.Each(), direction) // they all describe one row
+	}
+	return tests
+}
+
+// leads tests that no group of rows is beyond the subject's.
+func (s *search) leads(m measure, subject evidence.Rows, groups []evidence.Rows, direction int) (tests []Test) {
+	for _, end := range []int{1, -1} {
+		var best *operand
+		holds := false
+		for _, rows := range groups {
+			switch o := m.on(rows); {
+			case o == nil || direction == -end:
+			case best == nil || s.compare(o, best) == end:
+				best, holds = o, rows.Within(subject)
+			case s.compare(o, best) == 0:
+				holds = holds || rows.Within(subject)
+			}
+		}
+		if c := m.column; best != nil {
+			opposed := c != nil && c.IsExtreme(-end) && !c.IsExtreme(end) && len(groups) == 1
+			sorted := c != nil && c.Shows(end) || m.table.IsSortedByTime() && direction == 0
+			tests = append(tests, Test{best.expr(), holds && !opposed, s.isCut(m.table) && !sorted})
 		}
 	}
 	return tests
 }
 
-// leadsInTotal compares the sum of a member's rows with that of each other label of its column.
-func (s *Search) leadsInTotal(c *evidence.Column, m statement.Member, own, field evidence.Rows, direction int) []Test {
-	total, ok := s.operandOf(c, own, 0)
-	holds := map[int]bool{1: ok, -1: ok}
-	for _, rows := range c.Table.GroupsLike(m.Names[0], field) {
-		if other, ok := s.operandOf(c, rows, 0); ok {
-			holds[other.Value.Cmp(total.Value)] = false
+func (s *search) compare(a, b *operand) int {
+	exact := func(o *operand) units.Value {
+		if o.leaf != nil {
+			return o.Value
 		}
+		q, _ := formula.Eval(o.expr(), s.Index)
+		return q.Value
 	}
-	return []Test{{Expr: total.Expr, Holds: holds[direction] && direction != 0 || direction == 0 && (holds[1] || holds[-1]), Cut: c.Table.Cut}}
+	return exact(a).Cmp(exact(b))
 }
 
 // comparison tests "Canada sold more than the USA", "SMB trails the others" and "every rep reached quota".
-func (s *Search) comparison(c *evidence.Column, direction int) (tests []Test) {
-	st, t := s.Statement, c.Table
+func (s *search) comparison(m measure, direction int) (tests []Test) {
+	st, t := s.Statement, m.table
 	own, narrowed := st.Subject.Narrow(t, statement.Near)
-	if direction == 0 || len(own) == 0 {
-		return nil
+	against := func(rows evidence.Rows) []Test {
+		return s.versusTest(m.on(own), m.on(rows.Without(own)), direction)
 	}
-	versus := func(a operand, b operand, ok bool) {
-		if gap, err := formula.Combine('-', a.Quantity, b.Quantity); ok && err == nil {
-			tests = append(tests, Test{Expr: binary('-')(a.Expr, b.Expr), Holds: gap.Value.Sign() == direction})
+	switch named := st.Against.Members; {
+	case len(own) == 0:
+	case len(named) > 0 && named[0].IsTime() && len(s.periodColumns(m.column)) > 1:
+		return s.trend(m, direction, nil)
+	case len(named) > 0 && s.isQuantified() && len(s.instead(t, named[0])) > 1:
+	case len(named) > 0 && s.isQuantified() && len(own) > 1:
+		base := s.instead(t, named[0])
+		tests = s.quantified(t, own.Without(base).Each(), func(rows evidence.Rows) []Test { return s.versusTest(m.on(rows), m.on(base), direction) })
+		if len(tests) > 0 && m.column != nil && m.column.Shows(direction*(2*count(st.Subject.Each)-1)) {
+			tests[0].Cut = false // the rows that were cut are further off still
 		}
-	}
-	if base := s.earlierColumn(c); base != nil && len(st.Against.Members) > 0 {
-		return s.againstColumn(c, base, own, true, direction)
-	}
-	a, whole := s.operandOf(c, own, 0)
-	for _, m := range st.Against.Members {
-		if b, ok := s.operandOf(c, s.instead(t, m), 0); ok && len(own) > 1 && (st.Subject.Each || st.Universal) {
-			return s.eachAgainst(c, own.Without(b.rows), b, direction)
-		} else if whole && narrowed && len(m.Names) == 1 && !slices.Equal(b.rows, own) {
-			versus(a, b, ok)
-		}
-	}
-	if len(st.Against.Members) > 0 {
 		return tests
+	case len(named) > 0 && narrowed && (len(named[0].Names) == 1 || st.Cues.Has(language.Total)):
+		return against(s.instead(t, named[0]))
+	case len(named) > 0:
+	case st.Against.Picks.Has(statement.Rest) && narrowed && !st.Cues.Has(language.Total) && len(t.Body) > 2:
+		return s.extreme(m, direction, nil)
+	case narrowed && (st.Against.Picks.Has(statement.Rest) || st.Against.IsEmpty() && len(t.Body) == 2):
+		return against(t.Body)
+	case m.column != nil:
+		return s.againstColumn(m, own, narrowed, direction)
 	}
-	if st.Against.Picks.Has(statement.Rest) && narrowed && !st.Cues.Has(language.Total) {
-		return s.extreme(c, direction, nil)
-	}
-	for _, target := range t.Measures {
-		if target == c || !c.IsComparable(target) || !target.Classes.Has(language.Benchmark) || st.Against.Score(target, statement.FirmWeight) == 0 {
+	return nil
+}
+
+// againstColumn compares a measure with the column that the words set it against. To reach a target is enough.
+func (s *search) againstColumn(m measure, own evidence.Rows, narrowed bool, direction int) (tests []Test) {
+	st := s.Statement
+	for _, base := range m.table.Measures {
+		if st.Against.Score(base, statement.FirmWeight) <= st.Against.Score(m.column, statement.FirmWeight) || !m.column.IsComparable(base) {
 			continue
 		}
-		tests = append(tests, s.againstColumn(c, target, own, narrowed, direction)...)
+		test := func(rows evidence.Rows) []Test {
+			a, b := m.on(rows), s.valueOf(base, rows)
+			found := s.versusTest(a, b, direction)
+			if len(found) > 0 && direction > 0 && base.Classes.Has(language.Benchmark) && s.compare(a, b) == 0 {
+				found[0].Holds = !st.Negated || !st.Cues.Has(language.More)
+			}
+			return found
+		}
+		if s.isQuantified() {
+			tests = append(tests, s.quantified(m.table, own.Each(), test)...)
+		} else if narrowed || len(own) == 1 {
+			tests = append(tests, test(own)...)
+		}
 	}
 	return tests
 }
 
-// againstColumn compares a column with its target, or with its twin for an earlier period. To reach a target is enough.
-func (s *Search) againstColumn(c, base *evidence.Column, own evidence.Rows, together bool, direction int) []Test {
-	st, gaps := s.Statement, binary('-')(ref(c, own), ref(base, own))
-	meeting := own.Where(func(row int) bool { return order(c, base, row) != -direction })
-	a, okA := s.operandOf(c, own, 0)
-	switch b, okB := s.operandOf(base, own, 0); {
-	case len(own) == 0:
-	case st.Subject.Each: // "no rep has": the negation is of "some rep has"
-		return []Test{{Expr: formula.Apply(formula.Max, gaps), Holds: len(meeting) > 0}}
-	case st.Universal:
-		return []Test{{Expr: formula.Apply(formula.Min, gaps), Holds: len(meeting) == len(own), Cut: c.Table.Cut}}
-	case len(own) == 1:
-		return []Test{{Expr: gaps, Holds: len(meeting) == 1}}
-	case together && okA && okB:
-		return []Test{{Expr: binary('-')(a.Expr, b.Expr), Holds: a.Value.Cmp(b.Value) == direction}}
-	}
-	return nil
-}
-
-// earlierColumn returns the column that c is set against, in a result that has a column for each period.
-func (s *Search) earlierColumn(c *evidence.Column) *evidence.Column {
-	st := s.Statement
-	own, dated := c.Span()
-	isOther := func(m statement.Member) bool {
-		return m.IsTime() && m.Strength > statement.Weak && c.Standing(m.Names[0]) == evidence.Absent
-	}
-	if !dated || slices.ContainsFunc(st.Subject.Members, isOther) {
+func (s *search) majority(m measure) []Test {
+	t := m.table
+	own, narrowed := s.Statement.Subject.Narrow(t, statement.Near)
+	if !narrowed || len(own) == len(t.Body) || m.column != nil && !m.column.Adds() {
 		return nil
 	}
-	var found []*evidence.Column
-	for _, base := range c.Table.Measures {
-		span, ok := base.Span()
-		asked := !slices.ContainsFunc(st.Against.Members, func(m statement.Member) bool { return base.Standing(m.Names[0]) != evidence.Only })
-		if ok && asked && span.Compare(own) < 0 && slices.Equal(base.Words, c.Words) {
-			found = append(found, base)
-		}
+	tests := s.versusTest(m.on(own), m.on(t.Body.Without(own)), 1)
+	for i := range tests {
+		tests[i].Cut = s.isCut(t)
 	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
+	return tests
 }
 
-// trend tests "wins fell in March", "grew every month" and "climbed to $2.3M".
-func (s *Search) trend(c *evidence.Column, direction int, shown *Fact) (tests []Test) {
-	st, t := s.Statement, c.Table
-	own, _ := st.Subject.Narrow(t, statement.Weak)
-	if base := s.earlierColumn(c); base != nil && direction != 0 && st.Evidence == nil && st.Subject.Score(c, statement.FirmWeight) > 0 {
-		near, narrowed := st.Subject.Narrow(t, statement.Near)
-		return s.againstColumn(c, base, near, narrowed || !st.Universal, direction)
-	}
-	if st.Universal {
-		own, _ = st.Subject.Narrow(t, statement.Near)
-		for _, since := range st.Against.Members {
-			rows, _ := since.Rows(t)
-			own = own.Intersect(rows)
+// presence tests "no jobs failed", "none was rejected", "every clinic had no-shows" and "all are in Leeds".
+func (s *search) presence(m measure) []Test {
+	st, t, c := s.Statement, m.table, m.column
+	for _, member := range st.Subject.Members {
+		kept := t.Place(member.Names[0]).Standing == evidence.Only || member.IsTime() && t.Covers(c, member.Names[0])
+		if _, ok := member.Rows(t); !ok && member.Strength > statement.Weak && !kept {
+			return nil
 		}
 	}
-	step := func(from, to evidence.Rows) (Test, bool) {
-		a, okA := s.operandOf(c, to, 0)
-		b, okB := s.operandOf(c, from, 0)
-		return Test{Expr: binary('-')(a.Expr, b.Expr), Holds: a.Value.Cmp(b.Value) == direction}, okA && okB
+	isZero := func(rows evidence.Rows) []Test {
+		if o := m.on(rows); o != nil {
+			return []Test{{Expr: o.expr(), Holds: o.size == 0}}
+		}
+		return []Test{{Expr: countOf(t, selection{rows: t.Body}), Holds: true}}
 	}
-	inOrder := t.InTimeOrder(own)
-	dated := slices.ContainsFunc(s.ownMembers(t), statement.Member.IsTime)
+	own, _ := st.Subject.Narrow(t, statement.Near)
+	named := c != nil && s.ownScore(c) > 0
 	switch {
-	case direction == 0 || len(inOrder) == 0 || st.Evidence != nil && st.Evidence.From != nil:
-	case shown != nil && shown.Terms[0].Column == c && shown.Terms[0].IsCell():
-		// "Climbed to" holds if the value was ever on the other side.
-		for _, row := range t.InTimeOrder(t.Body) {
-			if shown.Terms[0].Rows[0] == row {
-				break
-			}
-			if test, ok := step(evidence.Rows{row}, shown.Terms[0].Rows); ok {
-				tests = append(tests, test)
-			}
+	case c != nil && !c.Adds() && len(own) > 1 && st.Relation == statement.None:
+	case st.Relation == statement.None && (named || len(st.Against.Members) > 0 && len(own) < len(t.Body)):
+		tests := isZero(own)
+		tests[0].Cut = s.isCut(t) && len(own) > 1
+		return tests
+	case st.Relation == statement.None:
+	case len(st.Against.Members) > 0:
+		if rows, ok := st.Against.Members[0].Rows(t); ok {
+			weak, _ := st.Subject.Narrow(t, statement.Weak)
+			return slices.Concat(isZero(own.Without(rows)), isZero(weak.Without(rows)))
 		}
-		if slices.Reverse(tests); st.Context.Has(language.Previous) && st.Context.Has(language.Versus) && !st.Subject.Has("year", statement.NearWeight/2) {
-			tests = tests[:min(len(tests), 1)]
-		}
-	case st.Universal && !t.HasLabels() && len(inOrder) > 1:
-		for i := 1; i < len(inOrder); i++ {
-			if test, ok := step(evidence.Rows{inOrder[i-1]}, evidence.Rows{inOrder[i]}); ok && (!test.Holds || i == len(inOrder)-1) {
-				return []Test{test}
-			}
-		}
-	case dated && !st.Universal && shown == nil:
-		earlier := t.Earlier(own)
-		for _, m := range st.Against.Members {
-			earlier = []evidence.Rows{s.instead(t, m)}
-		}
-		for _, rows := range earlier[:min(len(earlier), 1+count(st.Cues.Has(language.Previous)))] {
-			if test, ok := step(rows, own); ok {
-				tests = append(tests, test)
-			}
-		}
-	}
-	return tests
-}
-
-func (s *Search) majority(c *evidence.Column) []Test {
-	own, narrowed := s.Statement.Subject.Narrow(c.Table, statement.Firm)
-	part, ok := s.operandOf(c, own, 0)
-	whole, adds := s.operandOf(c, c.Table.Body, 0)
-	if !narrowed || !ok || !adds || len(own) == len(c.Table.Body) {
-		return nil
-	}
-	return []Test{{binary('/')(part.Expr, whole.Expr), part.Value.Mul(units.Int(2)).Cmp(whole.Value) > 0, c.Table.Cut}}
-}
-
-// none tests "no jobs failed": a count that the words name in full is zero. The statement's own "no" is its negation.
-func (s *Search) none(c *evidence.Column) []Test {
-	d := &s.Statement.Subject
-	own, _ := d.Narrow(c.Table, statement.Near)
-	for _, w := range d.Words {
-		named := c.Has(w.Sense) || c.Table.Words.Has(w.Sense) || c.Table.Things.Has(w.Sense)
-		inRow := len(own) > 0 && c.Table.RowHas(own[0], w.Sense)
-		if w.Weight >= statement.NounWeight && len(w.Text) > 1 && !named && !inRow {
-			return nil
-		}
-	}
-	for _, m := range d.Members {
-		kept := c.Table.Place(m.Names[0]).Standing == evidence.Only || m.IsTime() && m.Strength > statement.Weak && c.Table.Covers(c, m.Names[0])
-		if _, ok := m.Rows(c.Table); !ok && m.Strength > statement.Weak && !kept {
-			return nil
-		}
-	}
-	if total, ok := s.operandOf(c, own, 0); ok && c.Adds() {
-		return []Test{{Expr: total.Expr, Holds: total.Value.IsZero(), Cut: c.Table.Cut && len(own) > 1}}
+	case named && !st.Cues.Has(language.Copula):
+		return s.quantified(t, own.Each(), func(rows evidence.Rows) []Test {
+			return []Test{{Expr: isZero(rows)[0].Expr, Holds: !isZero(rows)[0].Holds}}
+		})
 	}
 	return nil
 }
 
-// eachAgainst tests "every shop sold more than York", and "some did" for a statement that says that none did.
-func (s *Search) eachAgainst(c *evidence.Column, rows evidence.Rows, base operand, direction int) []Test {
-	if len(base.rows) != 1 || len(rows) == 0 || len(rows) < len(c.Table.Body)-1 {
-		return nil
-	}
-	meeting := rows.Where(func(row int) bool {
-		q, ok := c.Value(row)
-		return ok && q.Value.Cmp(base.Value) == direction
-	})
-	holds := len(meeting) == len(rows) || s.Statement.Subject.Each && len(meeting) > 0
-	return []Test{{Expr: base.Expr, Holds: holds, Cut: c.Table.Cut && s.Statement.Universal}}
+// isCut reports whether a table lacks rows that the statement speaks of.
+func (s *search) isCut(t *evidence.Table) bool {
+	st := s.Statement
+	return t.Cut && !st.Context.Has(language.Shown) && st.Subject.Top == 0
 }

@@ -18,17 +18,15 @@ type selection struct {
 	guesses int
 	// narrowed means that a name chose them, and counted that a condition or a list did.
 	narrowed, counted bool
-	// elsewhere marks another row than the one that the statement is about, on which only arithmetic is tried.
-	elsewhere bool
-	// follows marks the period after that of the figure before: "and then".
-	follows bool
-	where   *formula.Where
+	// part marks one of several rows that a name chose.
+	part  bool
+	where *formula.Where
 }
 
 type selections []selection
 
 func (list *selections) add(chosen selection) {
-	if len(chosen.rows) == 0 && chosen.where == nil {
+	if len(chosen.rows) == 0 && chosen.where == nil || chosen.guesses >= never {
 		return
 	}
 	at := slices.IndexFunc(*list, func(known selection) bool {
@@ -36,17 +34,17 @@ func (list *selections) add(chosen selection) {
 	})
 	if at < 0 {
 		*list = append(*list, chosen)
-	} else if chosen.guesses < (*list)[at].guesses || chosen.follows && (*list)[at].guesses > 0 {
+	} else if chosen.guesses < (*list)[at].guesses {
 		(*list)[at] = chosen
 	}
 }
 
-func (s *Search) hasOwnMember() bool {
+func (s *search) hasOwnMember() bool {
 	return slices.ContainsFunc(s.Statement.Subject.Members, func(m statement.Member) bool { return m.Own && !m.IsTime() })
 }
 
 // selections lists the rows that the statement may be about in a table, starting with those that it names.
-func (s *Search) selections(t *evidence.Table) []selection {
+func (s *search) selections(t *evidence.Table) []selection {
 	if list, ok := s.selected[t]; ok {
 		return list
 	}
@@ -55,7 +53,7 @@ func (s *Search) selections(t *evidence.Table) []selection {
 	named, narrowed := d.Narrow(t, statement.Weak)
 	near, nearNarrowed := d.Narrow(t, statement.Near)
 	firm, firmNarrowed := d.Narrow(t, statement.Firm)
-	list.add(selection{rows: named, narrowed: narrowed})
+	list.add(selection{rows: named, narrowed: narrowed, guesses: when(!d.Each || !s.Statement.Figure.IsBound(), never)})
 	list.add(selection{rows: near, narrowed: nearNarrowed})
 	list.add(selection{rows: firm, narrowed: firmNarrowed, guesses: count(!d.Whole && d.Statistic == "" && d.Picks == 0)})
 	for _, row := range t.Totals {
@@ -68,18 +66,22 @@ func (s *Search) selections(t *evidence.Table) []selection {
 	if d.Picks.Has(statement.Other) && len(t.Body) == 2 && len(named) == 1 {
 		list.add(selection{rows: t.Body.Without(named), narrowed: true})
 	}
-	if s.Statement.Cues.Has(language.Negation) {
-		list.add(selection{rows: firm.Where(t.IsUnlabelled), narrowed: true})
+	if s.Statement.Context.Has(language.Negation, language.Except) {
+		for _, rows := range firm.Where(t.IsUnlabelled).Each() {
+			list.add(selection{rows: rows, narrowed: true})
+		}
 	}
-	s.addShown(&list, t, near)
+	s.addShownRows(&list, t, near)
+	s.addListedRows(&list, t, firm)
+	s.addKeyed(&list, t, firm)
+	s.addStreaks(&list, t, firm)
 	for _, within := range []evidence.Rows{named, near} {
 		s.addPicked(&list, t, within)
 		s.addLimited(&list, t, within)
 	}
-	if free := d.Picks != 0 || !s.Index.Language.IsEnglish(); len(named) == 1 && narrowed && !free && !s.onlyAsked(t) {
-		for i, chosen := range list {
-			list[i].elsewhere = chosen.guesses > 0 && len(chosen.rows) == 1 && !chosen.follows
-		}
+	if s.reach > 0 {
+		s.addUnnamed(&list, t, named, narrowed)
+		s.addUnnamed(&list, t, firm, false)
 	}
 	if s.selected == nil {
 		s.selected = map[*evidence.Table][]selection{}
@@ -88,26 +90,56 @@ func (s *Search) selections(t *evidence.Table) []selection {
 	return list
 }
 
-// onlyAsked reports whether nothing but the question, or an ordinary word, chose the statement's rows.
-func (s *Search) onlyAsked(t *evidence.Table) bool {
-	return !slices.ContainsFunc(s.Statement.Subject.Members, func(m statement.Member) bool {
-		_, chooses := m.Rows(t)
-		return chooses && !m.Asked && !m.Loose
-	})
+// addUnnamed adds the rows that the statement may mean without naming them: any one, all but one, those with one label,
+// and the first or last few.
+func (s *search) addUnnamed(list *selections, t *evidence.Table, within evidence.Rows, narrowed bool) {
+	const few, several = 3, 12
+	d := &s.Statement.Subject
+	if len(within) < 2 || len(within) > mostRows {
+		return
+	}
+	guesses := 1 + count(len(within) > few) + count(len(within) > several)
+	if narrowed || d.Stranger != "" || d.Picks.Has(statement.Some) || !s.Index.Language.IsEnglish() {
+		guesses--
+	}
+	for i := 0; i < len(within) && !d.Whole && !d.Each; i++ {
+		*list = append(*list, selection{rows: within[i : i+1], guesses: guesses, part: narrowed})
+	}
+	guesses = 2
+	for n := 2; n < min(len(within), several); n++ {
+		sized := when(n == d.Size, 1+never*count(d.Size > 0))
+		list.add(selection{rows: within[:n], guesses: 1 + sized, counted: n == d.Size})
+		list.add(selection{rows: within[len(within)-n:], guesses: 1 + sized, counted: n == d.Size})
+	}
+	for _, c := range t.Columns {
+		if groups := c.Groups(within); c.Kind != evidence.Measure && len(groups) <= several {
+			for _, rows := range groups {
+				list.add(selection{rows: rows, guesses: guesses + count(len(rows) == 1)*never})
+			}
+		}
+	}
 }
 
 // addMentioned adds the rows of the other names around the statement: each one's, all of theirs, and the rest.
-func (s *Search) addMentioned(list *selections, t *evidence.Table, firm evidence.Rows) {
+func (s *search) addMentioned(list *selections, t *evidence.Table, firm evidence.Rows) {
 	d := &s.Statement.Subject
 	var together evidence.Rows
+	_, placed := d.Narrow(t, statement.Near)
 	for _, m := range slices.Concat(d.Members, d.Others) {
 		rows, ok := m.Rows(t)
 		if rows = rows.Intersect(firm); !ok || len(rows) == len(firm) && len(m.Names) == 1 {
 			continue
 		}
-		list.add(selection{rows: rows, narrowed: true, guesses: count(len(m.Names) == 1 && !d.Picks.Has(statement.Other)), counted: len(m.Names) > 1})
+		meant := len(m.Names) > 1 || s.Statement.Relation == statement.Origin && m.IsTime() && !placed || d.Picks.Has(statement.Other) || m.InSentence && !placed && !d.Whole && !d.Picks.Has(statement.Rest)
+		list.add(selection{rows: rows, narrowed: true, guesses: when(meant, 1), counted: len(m.Names) > 1})
+		if d.Picks.Has(statement.Other) {
+			list.add(selection{rows: s.instead(t, m), narrowed: true})
+		}
 		for _, n := range m.Names[:min(len(m.Names), mostColumns)] {
 			list.add(selection{rows: t.Place(n).Rows.Intersect(firm), narrowed: true, guesses: 1})
+		}
+		if d.Picks.Has(statement.Rest) {
+			list.add(selection{rows: firm.Without(rows), counted: true, guesses: count(!m.InSentence)})
 		}
 		if m.IsTime() == (t.IsDated() && !t.HasLabels()) {
 			together = together.Union(rows)
@@ -124,11 +156,11 @@ func (s *Search) addMentioned(list *selections, t *evidence.Table, firm evidence
 	}
 }
 
-// addShown adds the rows of the figures that the answer has just shown.
-func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Rows) {
+// addShownRows adds the rows of the figures that the answer has just shown.
+func (s *search) addShownRows(list *selections, t *evidence.Table, firm evidence.Rows) {
 	d := &s.Statement.Subject
 	var together evidence.Rows
-	for i, shown := range s.Shown {
+	for i, shown := range s.shown {
 		if shown == nil || shown.Terms[0].Table != t {
 			continue
 		}
@@ -136,11 +168,11 @@ func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Row
 		if len(rows) == len(firm) {
 			continue
 		}
-		list.add(selection{rows: rows, narrowed: true, guesses: count(i >= s.Statement.OnLine || s.hasOwnMember()), counted: len(rows) > 1})
+		list.add(selection{rows: rows, narrowed: true, guesses: count(i >= s.Statement.OnLine || s.hasOwnMember() && (i > 0 || !s.Statement.Aside)), counted: len(rows) > 1})
 		if i == 0 && len(rows) == 1 && s.goesOn() {
 			inOrder := t.InTimeOrder(firm)
 			if at := slices.Index(inOrder, rows[0]); at >= 0 && at+1 < len(inOrder) {
-				list.add(selection{rows: evidence.Rows{inOrder[at+1]}, narrowed: true, guesses: 1, follows: true})
+				list.add(selection{rows: evidence.Rows{inOrder[at+1]}, narrowed: true, guesses: 0})
 			}
 		}
 		together = together.Union(rows)
@@ -156,9 +188,9 @@ func (s *Search) addShown(list *selections, t *evidence.Table, firm evidence.Row
 }
 
 // addPicked adds the rows of "the largest", "the latest" and "the top 3".
-func (s *Search) addPicked(list *selections, t *evidence.Table, within evidence.Rows) {
+func (s *search) addPicked(list *selections, t *evidence.Table, within evidence.Rows) {
 	d := &s.Statement.Subject
-	if len(within) < 2 || d.Picks == 0 && d.Top == 0 && s.Statement.Relation != statement.Change {
+	if len(within) < 2 || d.Picks == 0 && d.Top == 0 && s.Statement.Relation != statement.Change && !s.isSpread() {
 		return
 	}
 	take := func(ordered []int, fromEnd bool, guesses int) {
@@ -180,6 +212,11 @@ func (s *Search) addPicked(list *selections, t *evidence.Table, within evidence.
 		}
 		if d.Picks.Has(statement.Previous) {
 			list.add(selection{rows: s.before(t, inOrder), narrowed: true})
+			if earlier := t.Earlier(inOrder[len(inOrder)-1:]); d.Has("year", statement.NearWeight) || s.Statement.Against.Has("year", statement.NearWeight) {
+				for _, rows := range earlier {
+					list.add(selection{rows: rows, narrowed: true})
+				}
+			}
 		}
 	}
 	for _, c := range s.likeliest(t) {
@@ -187,7 +224,7 @@ func (s *Search) addPicked(list *selections, t *evidence.Table, within evidence.
 		if (t.Order == nil || t.Order.Column != c.Index) && s.passesOver(c) && s.Statement.OnLine == 0 {
 			continue
 		}
-		if d.Picks.Has(statement.Greatest) || d.Top > 0 {
+		if d.Picks.Has(statement.Greatest) || d.Top > 0 || s.isSpread() {
 			take(c.Ranked(within), false, guess)
 		}
 		if d.Picks.Has(statement.Least) || d.Top < 0 {
@@ -197,9 +234,14 @@ func (s *Search) addPicked(list *selections, t *evidence.Table, within evidence.
 }
 
 // before returns the row before the one that a move ends at, or else the last but one.
-func (s *Search) before(t *evidence.Table, inOrder []int) evidence.Rows {
+func (s *search) before(t *evidence.Table, inOrder []int) evidence.Rows {
 	for _, m := range s.Statement.Against.Members {
 		rows, _ := m.Rows(t)
+		for _, shown := range s.shown[:s.Statement.OnLine] {
+			if shown != nil && shown.Terms[0].Table == t && shown.Terms[0].Rows.Within(rows) {
+				rows = shown.Terms[0].Rows // "Q4" of which year
+			}
+		}
 		if at := slices.IndexFunc(inOrder, rows.Has); at > 0 {
 			return evidence.Rows{inOrder[at-1]}
 		}
@@ -208,7 +250,7 @@ func (s *Search) before(t *evidence.Table, inOrder []int) evidence.Rows {
 }
 
 // addLimited adds the rows that meet a bound in the sentence, and those on one side of another column.
-func (s *Search) addLimited(list *selections, t *evidence.Table, within evidence.Rows) {
+func (s *search) addLimited(list *selections, t *evidence.Table, within evidence.Rows) {
 	st := s.Statement
 	if len(within) < 2 {
 		return
@@ -249,9 +291,9 @@ func (s *Search) addLimited(list *selections, t *evidence.Table, within evidence
 }
 
 // values returns the exact figures that may choose rows, as the 1 of "15 countries have one customer" does.
-func (s *Search) values() (list []*statement.Statement) {
+func (s *search) values() (list []*statement.Statement) {
 	for i, other := range s.Statement.Nearby[:s.Statement.OnLine] {
-		if s.Statement.Figure.IsPlain() && s.Shown[i] == nil && other.Start > s.Statement.Start && len(other.Subject.Counted())+count(other.Figure.Is(1)) > 0 && !other.Base {
+		if s.Statement.Figure.IsPlain() && s.shown[i] == nil && other.Start > s.Statement.Start && len(other.Subject.Counted())+count(other.Figure.Is(1)) > 0 && !other.Base {
 			list = append(list, other)
 		}
 	}
@@ -286,38 +328,8 @@ func order(a, b *evidence.Column, row int) int {
 	return x.Value.Cmp(y.Value)
 }
 
-// Suits reports whether a column holds the kind of thing that a figure is written as.
-func Suits(f *statement.Figure, c *evidence.Column) bool {
-	share := c.Unit.Dimension() == units.Share || c.Unit.Dimension() == units.ShareDifference || !c.Unit.Known() && c.Classes.Has(language.Share)
-	switch written := f.Unit.Dimension(); {
-	case f.IsRelative(), written == units.ShareDifference:
-		return share || c.Unit.Dimension() == units.Multiple || !c.Unit.Known() && c.Statistic == evidence.Ratio && !c.IsMoney()
-	case share:
-		return false
-	case written == units.Money:
-		counts := c.Statistic == evidence.Count || len(c.Words) == 1 && c.Classes.Has(language.TimeNoun)
-		return c.IsMoney() || !c.Unit.Known() && !counts
-	case written == units.Unknown:
-		return !c.IsMoney()
-	}
-	return !c.IsMoney() && f.Agrees(f.Value, c.Unit) != numeral.UnitMismatch
-}
-
-// likeliest returns the measures that arithmetic is tried on.
-func (s *Search) likeliest(t *evidence.Table) []*evidence.Column {
-	if len(t.Measures) <= mostColumns {
-		return t.Measures
-	}
-	score := func(c *evidence.Column) int {
-		return s.Statement.Subject.Score(c, statement.ContextWeight) + s.Statement.Against.Score(c, statement.ContextWeight)
-	}
-	columns := slices.Clone(t.Measures)
-	slices.SortStableFunc(columns, func(a, b *evidence.Column) int { return score(b) - score(a) })
-	return columns[:mostColumns]
-}
-
 // wider returns the rows that are left when one of the statement's members is let go: "of July's total".
-func (s *Search) wider(t *evidence.Table) (list []evidence.Rows) {
+func (s *search) wider(t *evidence.Table) (list []evidence.Rows) {
 	d := s.Statement.Subject
 	for i, m := range s.Statement.Subject.Members {
 		if _, ok := m.Rows(t); ok {
@@ -331,7 +343,7 @@ func (s *Search) wider(t *evidence.Table) (list []evidence.Rows) {
 }
 
 // addCurrency adds the rows that are in the figure's currency, in a result that has several.
-func (s *Search) addCurrency(list *selections, t *evidence.Table, within evidence.Rows) {
+func (s *search) addCurrency(list *selections, t *evidence.Table, within evidence.Rows) {
 	f := s.Statement.Figure
 	for _, c := range s.likeliest(t) {
 		if f.Unit.Dimension() != units.Money || t.Result.Columns[c.Index].CurrencyColumn == "" {
@@ -346,7 +358,7 @@ func (s *Search) addCurrency(list *selections, t *evidence.Table, within evidenc
 }
 
 // isSubtotal reports whether a row of totals is that of every firm member.
-func (s *Search) isSubtotal(t *evidence.Table, row int) bool {
+func (s *search) isSubtotal(t *evidence.Table, row int) bool {
 	return !slices.ContainsFunc(s.Statement.Subject.Members, func(m statement.Member) bool {
 		rows, chooses := m.Rows(t)
 		return chooses && m.Strength == statement.Firm && !rows.Has(row)
@@ -354,13 +366,13 @@ func (s *Search) isSubtotal(t *evidence.Table, row int) bool {
 }
 
 // countsNames reports whether the figure may count the rows that the sentence goes on to name: "two films, A and B".
-func (s *Search) countsNames(t *evidence.Table) bool {
+func (s *search) countsNames(t *evidence.Table) bool {
 	st := s.Statement
-	return st.Figure.IsPlain() && len(st.Subject.Counted()) > 0 && !slices.ContainsFunc(t.Measures, (*evidence.Column).IsTally)
+	return st.Figure.IsPlain() && (len(st.Subject.Counted()) > 0 || st.Figure.InWords) && !slices.ContainsFunc(t.Measures, (*evidence.Column).IsTally)
 }
 
 // namedIn returns the rows of the names around the statement that each stand for one row of a column, if there are several.
-func (s *Search) namedIn(c *evidence.Column) (rows evidence.Rows) {
+func (s *search) namedIn(c *evidence.Column) (rows evidence.Rows) {
 	d := &s.Statement.Subject
 	for _, m := range slices.Concat(d.Members, d.Others) {
 		for _, n := range m.Names {
@@ -378,8 +390,62 @@ func (s *Search) namedIn(c *evidence.Column) (rows evidence.Rows) {
 }
 
 // goesOn reports whether the figure may continue a run in its sentence: "rose to 5, and then 7".
-func (s *Search) goesOn() bool {
+func (s *search) goesOn() bool {
 	st := s.Statement
 	named := slices.ContainsFunc(st.Subject.Members, func(m statement.Member) bool { return m.Own && m.Strength == statement.Firm })
 	return st.OnLine > 0 && !named && !s.hasOwnMember()
+}
+
+// addListedRows adds the rows of the list or table that the statement leads into or follows, and the rest.
+func (s *search) addListedRows(list *selections, t *evidence.Table, firm evidence.Rows) {
+	st := s.Statement
+	for _, listed := range st.Listed {
+		rows, _ := listed.Rows(t)
+		if rows = rows.Intersect(firm); len(rows) < 2 {
+			continue
+		}
+		counts := st.Figure.IsPlain() && st.Figure.Is(len(rows)) || st.Subject.Size == len(rows) || st.Cues.Has(language.Shown)
+		list.add(selection{rows: rows, counted: true, guesses: when(counts, 1)})
+		list.add(selection{rows: firm.Without(rows), counted: true, guesses: when(st.Subject.Picks.Has(statement.Rest), never)})
+	}
+}
+
+// addKeyed adds the rows whose number another figure of the sentence gives: "four or five stars", "the most common basket is 2 tracks".
+func (s *search) addKeyed(list *selections, t *evidence.Table, within evidence.Rows) {
+	for _, c := range t.Columns {
+		together := selection{counted: true, where: &formula.Where{}}
+		for i, other := range s.Statement.Nearby[:s.Statement.OnLine] {
+			if c.Kind != evidence.Key || s.shown[i] != nil && s.shown[i].Terms[0].Column != c || other.Figure.IsBound() || other.Figure.IsRelative() {
+				continue
+			}
+			if rows, _ := meeting(c, within, other); len(rows) > 0 {
+				list.add(selection{rows: rows, narrowed: true, where: &formula.Where{Limits: []units.Value{other.Figure.Value}}})
+				together.rows, together.where.Limits = together.rows.Union(rows), append(together.where.Limits, other.Figure.Value)
+			}
+		}
+		if len(together.rows) > 1 {
+			list.add(together)
+		}
+	}
+}
+
+// addStreaks adds each run of periods in which a measure moved one way: "three years running".
+func (s *search) addStreaks(list *selections, t *evidence.Table, within evidence.Rows) {
+	st := s.Statement
+	way := count(st.Cues.Has(language.Up)) - count(st.Cues.Has(language.Down))
+	if !st.Cues.Has(language.Streak) || way == 0 {
+		return
+	}
+	inOrder := t.InTimeOrder(within)
+	for _, c := range s.likeliest(t) {
+		for start, end := 1, 1; end <= len(inOrder); end++ {
+			if end < len(inOrder) && c.Compare(inOrder[end], inOrder[end-1]) == way {
+				continue
+			}
+			if end-start > 1 {
+				list.add(selection{rows: evidence.Sorted(inOrder[start:end]), counted: true, guesses: s.columnGuess(c)})
+			}
+			start = end + 1
+		}
+	}
 }

@@ -14,15 +14,6 @@ import (
 	"github.com/readbackgo/readback-go/units"
 )
 
-// fits reports whether a value has the size of a figure. Its sign is for wrongWay.
-func fits(s *statement.Statement, q formula.Quantity) bool {
-	f := s.Figure
-	if (f.Value.Sign() < 0) != (q.Value.Sign() < 0) && (!f.IsBound() || s.Direction != 0 || s.Relation == statement.Change) {
-		q.Value = q.Value.Neg()
-	}
-	return f.Compare(q) == numeral.Agree
-}
-
 // compare says whether a cited fact has the size of its figure.
 func (c *check) compare(s *statement.Statement, f *fact.Fact) Status {
 	if cell, ok := f.Expr.(formula.Ref); ok && cell.Single() {
@@ -30,16 +21,14 @@ func (c *check) compare(s *statement.Statement, f *fact.Fact) Status {
 			return Agree
 		}
 	}
-	switch {
-	case fits(s, f.Quantity):
+	switch mismatch := s.Figure.Compare(f.Quantity) == numeral.UnitMismatch; {
+	case s.Fits(f.Quantity):
 		return Agree
-	case s.Figure.Form == numeral.Fraction && f.Shape == fact.Ratio && fits(s, inverse(f.Quantity)):
+	case s.Figure.Form == numeral.Fraction && f.Shape == fact.Ratio && s.Fits(inverse(f.Quantity)):
 		return Agree // "1 in 70" cites its 70
-	case s.Figure.Compare(f.Quantity) == numeral.UnitMismatch:
-		// Months of runway are money over money, and days over 30.4 are months.
-		if s.Figure.Unit.Dimension() == units.Duration && f.Shape != fact.Plain && fits(s, formula.Quantity{Value: f.Value}) {
-			return Agree
-		}
+	case s.Figure.Unit.Dimension() == units.Duration && (mismatch && f.Shape != fact.Plain || f.Shape == fact.Compound) && s.Fits(formula.Quantity{Value: f.Value}):
+		return Agree // months of runway are money over money, and days over 30.4 are months
+	case mismatch:
 		return UnitMismatch
 	}
 	return Disagree
@@ -99,7 +88,7 @@ func direction(s *statement.Statement, f *fact.Fact, said int) (sign int, known 
 		if side == 0 && (f.Shape == fact.Change && s.Relation == statement.Change || signed) {
 			side = 1
 		}
-		return side * f.Order, said != 0 && !s.Subject.Opposite && (s.Relation == statement.Change || signed || len(f.Terms) == 2 && f.Terms[0].Column != f.Terms[1].Column)
+		return side * f.Order, said != 0 && (!s.Subject.Opposite || f.Shape == fact.Change) && (s.Relation == statement.Change || signed || len(f.Terms) == 2 && f.Terms[0].Column != f.Terms[1].Column)
 	}
 	c := f.Terms[0].Column
 	if f.Value.Sign() < 0 {

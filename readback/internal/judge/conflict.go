@@ -16,7 +16,7 @@ import (
 // and only the firm parts of the statement.
 func conflict(s *statement.Statement, f *fact.Fact) string {
 	for _, test := range []func(*statement.Statement, *fact.Fact) string{
-		otherMeasure, otherStatistic, otherBase, notTheWhole, otherMember, strayTerm, crossed, otherKind, otherSide,
+		otherMeasure, otherStatistic, otherBase, notTheWhole, otherMember, strayTerm, crossed, otherKind, otherQualifier, otherSide,
 	} {
 		if how := test(s, f); how != "" {
 			return "that is " + f.String() + ", " + how
@@ -77,6 +77,9 @@ func otherMember(s *statement.Statement, f *fact.Fact) string {
 			return "and not for " + m.Text()
 		}
 	}
+	if m, ok := otherPeriod(s, f); ok {
+		return "and not for " + m.Text()
+	}
 	for _, m := range s.Against.Members {
 		named := slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, m) == yes })
 		if f.Shape != fact.Plain && s.Relation != statement.Origin && !named && slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, m) == no }) {
@@ -93,6 +96,9 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 	answers := map[answer]bool{}
 	for _, t := range f.Terms {
 		a := relate(t, m)
+		if a == unsaid && t.Base && answers[no] {
+			continue // a share of the whole is its part's
+		}
 		ownsUp := a == yes && m.IsTime() && s.Context.Has(language.Partial) // "March so far"
 		if a != no && m.Strength == statement.Firm && !m.Except && !ownsUp {
 			a = confirm(f, t, m, a)
@@ -105,8 +111,9 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 	if answers[yes] || m.Strength == statement.Firm || m.Except && m.Own {
 		return answers[yes]
 	}
-	return answers[unsaid] || slices.ContainsFunc(s.Subject.Others, func(other statement.Member) bool {
-		return slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, other) == yes })
+	return answers[unsaid] || (!m.Own || f.Shape != fact.Ratio) && slices.ContainsFunc(s.Subject.Others, func(other statement.Member) bool {
+		rival := m.IsTime() == other.IsTime() && (!m.IsTime() || !other.Names[0].Periods[0].Contains(m.Names[0].Periods[0]))
+		return rival && slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, other) == yes })
 	})
 }
 
@@ -117,6 +124,8 @@ func confirm(f *fact.Fact, t fact.Term, m statement.Member, a answer) answer {
 		switch {
 		case t.Counts() && !byRows && !n.IsTime() && t.Column != nil && t.Column.Kind == evidence.Time, byRows && a == unsaid && (t.Counts() || f.Shape != fact.Plain):
 			return yes // the subject is one of those counted
+		case t.Counts() && !byRows && n.IsTime() && slices.ContainsFunc(t.Table.Measures, func(c *evidence.Column) bool { return c.Standing(n) == evidence.Only }):
+			return yes
 		case n.IsTime() && (a == yes || !byRows || t.Rows.Within(t.Table.Totals)):
 			if t.Table.Covers(t.Column, n) || len(m.Names) > 1 {
 				return yes
@@ -165,7 +174,7 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 			}
 			compared := slices.ContainsFunc(s.Against.Members, func(other statement.Member) bool { return relate(t, other) == yes })
 			otherRate := !twin && !compared && f.Shape == fact.Ratio && !m.IsTime()
-			unusual := !twin || m.IsTime() && !isUsualBase(s, f.Terms[own], t)
+			unusual := !twin || m.IsTime() && !isUsualBase(s, f, f.Terms[own], t)
 			if otherRate || !mentioned && unusual {
 				return "and the sentence does not speak of " + t.Table.RowName(t.Rows[0])
 			}
@@ -175,12 +184,9 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 }
 
 // isUsualBase reports whether a period is one that another is compared with when no more is said.
-func isUsualBase(s *statement.Statement, own, base fact.Term) bool {
+func isUsualBase(s *statement.Statement, f *fact.Fact, own, base fact.Term) bool {
 	picks := s.Subject.Picks | s.Against.Picks
-	if ranked := base.Column.Ranked(base.Table.Body); s.Against.Picks&(statement.Greatest|statement.Least) == statement.Least {
-		return base.Rows[0] == ranked[len(ranked)-1]
-	}
-	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change || len(own.Rows) == 0 || s.Context.Has(language.Since) {
+	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change && f.Shape != fact.Change || len(own.Rows) == 0 || s.Context.Has(language.Since) {
 		return true
 	}
 	usual := func(of, rows evidence.Rows) bool {
@@ -203,7 +209,14 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	if some && takesMore && d.Whole && s.Cues.Has(language.Pronoun) {
 		return "which takes in rows that the sentence does not speak of"
 	}
-	if t.Column == nil || !d.Whole || f.Shape != fact.Plain {
+	if t.Column == nil || !d.Whole {
+		return ""
+	}
+	if f.Shape != fact.Plain {
+		last := f.Terms[len(f.Terms)-1]
+		if rows, _ := d.Narrow(t.Table, statement.Near); some && len(t.Rows) < len(rows) && isOfAll(s) && slices.Equal(t.Rows, last.Rows) {
+			return "and not the whole's"
+		}
 		return ""
 	}
 	for _, dimension := range t.Column.Restrictions() {
@@ -228,6 +241,10 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 	c := f.Terms[0].Column
 	switch {
 	case s.Figure == nil:
+	case f.Shape == fact.Change && f.IsOfOneColumn() && s.Against.Picks == statement.Least && f.Terms[1].IsCell() && slices.Index(c.Ranked(c.Table.Body), f.Terms[1].Rows[0]) < len(c.Table.Body)-1:
+		return "which is not from the least"
+	case f.Shape == fact.Ratio && len(f.Terms) == 3 && f.Terms[0].IsCell() && laterSide(f.Terms[2], f.Terms[1]) > 0 && laterSide(f.Terms[0], f.Terms[1]) > 0 && s.Relation == statement.Change:
+		return "which takes the later value as its base"
 	case f.Shape == fact.Change && s.Relation == statement.Change && subjectSide(s, f, true) < 0,
 		f.Shape == fact.Ratio && subjectSide(s, f, s.Figure.Form == numeral.Multiple && s.Against.IsEmpty() && s.OnLine == 0) < 0:
 		return "which is the wrong way round"
@@ -242,7 +259,7 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 		return otherWhole(s, f.Terms[0], f.Terms[1])
 	case f.Shape == fact.Plain && c != nil && c.Statistic == evidence.Ratio:
 		for _, w := range s.Against.Words {
-			if c.Lineage.Has(w.Sense) && !c.BaseWords.Has(w.Sense) && !s.Subject.Has(w.Sense, statement.FirmWeight) && slices.ContainsFunc(c.BaseWords, func(base sense) bool { return !c.Lineage.Has(base) }) && isBenchmark(c, w) {
+			if c.Lineage.Has(w.Sense) && !c.BaseWords.Has(w.Sense) && !s.Subject.Has(w.Sense, statement.FirmWeight) && slices.ContainsFunc(c.BaseWords, func(base sense) bool { return !c.Lineage.Has(base) }) && w.Classes.Has(language.Benchmark) {
 				return "which has " + w.Text + " on top, and not as its base"
 			}
 		}
@@ -260,15 +277,15 @@ func namedRows(d *statement.Description, t *evidence.Table) (named evidence.Rows
 	return named
 }
 
-// isOfAll reports whether a statement takes in the rows that the answer has not named, as "overall" does and "together" does not.
+// isOfAll reports whether a statement takes in the rows that the answer has not named.
 func isOfAll(s *statement.Statement) bool {
 	d := &s.Subject
-	return d.Whole && d.Has("overal", statement.NearWeight/2) && d.Size == 0 && d.Picks == 0 && !s.Cues.Has(language.Shown, language.Pronoun)
+	return d.All && d.Size == 0 && d.Picks == 0 && !s.Cues.Has(language.Shown, language.Pronoun)
 }
 
 // crossed finds arithmetic on one row's cell and another row's cell of another column, where no word asks for the other row.
 func crossed(s *statement.Statement, f *fact.Fact) string {
-	if len(f.Terms) != 2 || len(s.Against.Members) > 0 || s.Against.Picks != 0 {
+	if len(f.Terms) != 2 || slices.ContainsFunc(s.Against.Members, func(m statement.Member) bool { return !m.Loose }) || s.Against.Picks.Has(statement.Previous|statement.Earliest|statement.Rest) {
 		return ""
 	}
 	a, b := f.Terms[0], f.Terms[1]
@@ -279,7 +296,7 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 		return crossedTables(f, a, b)
 	}
 	_, dated := a.Period()
-	if dated || a.Column == b.Column || a.Rows[0] == b.Rows[0] || b.Rows.Within(b.Table.Totals) {
+	if dated && s.Subject.Picks.Has(statement.Previous) || dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] || b.Rows.Within(b.Table.Totals) {
 		return ""
 	}
 	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio || slices.Contains(a.Column.Twins(), b.Column) {
@@ -293,7 +310,9 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 // mayBeScope reports whether a stranger may name the whole of a table that came with no statement, where another name has placed the fact.
 func mayBeScope(s *statement.Statement, f *fact.Fact) bool {
 	t := f.Terms[0]
-	placed := func(m statement.Member) bool { return m.Own && !m.IsTime() && relate(t, m) == yes }
+	placed := func(m statement.Member) bool {
+		return (m.Own && !m.IsTime() || t.Table.IsOfRecords()) && relate(t, m) == yes
+	}
 	return t.Table.SQL == "" && (slices.ContainsFunc(s.Subject.Members, placed) || s.Base)
 }
 
@@ -329,4 +348,18 @@ func crossedTables(f *fact.Fact, a, b fact.Term) string {
 		return ""
 	}
 	return "which takes its two cells from different rows"
+}
+
+// otherPeriod finds November's column under a question about December, where the sentence names no time and December has a column too.
+func otherPeriod(s *statement.Statement, f *fact.Fact) (statement.Member, bool) {
+	d, c := &s.Subject, f.Terms[0].Column
+	at := slices.IndexFunc(d.Members, statement.Member.IsTime)
+	rivalled := slices.ContainsFunc(d.Others, statement.Member.IsTime)
+	if at < 0 || rivalled || f.Shape != fact.Plain || c == nil || s.Relation != statement.Level || d.Picks != 0 || !s.InProse || s.Vague {
+		return statement.Member{}, false
+	}
+	n := d.Members[at].Names[0]
+	return d.Members[at], c.Standing(n) == evidence.Absent && slices.ContainsFunc(c.Table.Measures, func(twin *evidence.Column) bool {
+		return twin.Standing(n) == evidence.Only && slices.Equal(twin.Words, c.Words)
+	})
 }

@@ -19,15 +19,16 @@ type check struct {
 	// data is what cited positions refer to.
 	data       formula.Data
 	strict     bool
+	finder     *fact.Finder
 	statements []*statement.Statement
 	verdicts   map[*statement.Statement]*verdict
 	// asked are the question's figures, and proposed those that the answer puts forward.
 	asked, proposed []*statement.Figure
-	// cellsCited and tried bound the work of claims and of inference.
-	cellsCited, tried int
+	// cellsCited bounds the work of claims.
+	cellsCited int
 }
 
-const mostCellsCited, mostTried = 4_000_000, 400_000
+const mostCellsCited = 4_000_000
 
 // cellsPerFormula is how many cells could be read in the time that one formula takes to parse and verify.
 const cellsPerFormula = 100
@@ -45,6 +46,8 @@ type verdict struct {
 	meant   []fact.Candidate
 	// misplaced is set if the figure is a cell that the statement conflicts with, which no arithmetic then rescues.
 	misplaced bool
+	// known is one more than how many figures around it had facts at the last search.
+	known int
 }
 
 // An outcome is the verifier's judgement of one fact for one statement.
@@ -64,9 +67,10 @@ func (j *Judge) decide(ctx context.Context, r *read, data formula.Data, answer r
 			c.proposed = append(c.proposed, s.Figure)
 		}
 	}
+	c.finder = &fact.Finder{Index: c.Index, FactOf: c.factOf, Statements: c.statements, Given: slices.Concat(c.proposed, c.asked)}
 	// Each step may build on what the ones before have found, for this figure and for its neighbours.
 	for _, step := range []func(*statement.Statement, *verdict){
-		c.byWording, c.byClaim, c.byDescription, c.bySeries, c.byArithmetic, c.byDoubts, c.bySeries, c.byNeighbours, c.byRange, c.giveUp,
+		c.byWording, c.byClaim, c.byDescription, c.bySeries, c.byArithmetic, c.byDoubts, c.bySeries, c.byArithmetic, c.byBestFit, c.bySeries, c.byBestFit, c.byRange, c.giveUp,
 	} {
 		for _, s := range c.statements {
 			if v := c.verdicts[s]; v.status == "" && (s.Figure != nil || s.Fault != statement.NoFault) && ctx.Err() == nil {
@@ -203,15 +207,10 @@ func (c *check) verify(s *statement.Statement, f *fact.Fact) outcome {
 		}
 	}
 	o.assumptions = append(o.assumptions, writtenOut(s, f)...)
-	return o
-}
-
-func (c *check) search(s *statement.Statement) *fact.Search {
-	search := &fact.Search{Index: c.Index, Statement: s, Given: slices.Concat(c.proposed, c.asked)}
-	for _, other := range s.Nearby {
-		search.Shown = append(search.Shown, c.factOf(other))
+	if t := f.Terms[0]; !c.Language.IsEnglish() && isOfUnnamedRow(s, f) && s.Subject.Picks == 0 && t.Table.HasLabels() && s.Subject.Stranger == "" {
+		o.assumptions = append(o.assumptions, s.Figure.Text+" is taken to be for "+t.Table.RowName(t.Rows[0])+", which the text names in other words.")
 	}
-	return search
+	return o
 }
 
 func (c *check) factOf(s *statement.Statement) *fact.Fact {
@@ -237,7 +236,7 @@ func (c *check) review(s *statement.Statement, v *verdict) {
 		if from := c.verdicts[s.From]; from.status == Agree {
 			from.status, from.reason = v.status, v.reason
 		}
-	case c.holdApart(s, v):
+	case c.holdApart(s, v), c.holdToShare(s, v), c.holdToChange(s, v):
 	case v.method != ByClaim:
 		c.holdToSeries(s, v)
 	}

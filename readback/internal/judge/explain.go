@@ -5,6 +5,7 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 	"github.com/readbackgo/readback-go/units"
@@ -72,6 +73,9 @@ func (c *check) isLimit(s *statement.Statement) bool {
 	return slices.ContainsFunc(s.Nearby[:s.OnLine], func(other *statement.Statement) bool {
 		f := c.factOf(other)
 		return f != nil && slices.ContainsFunc(f.Terms, func(t fact.Term) bool {
+			if s.Figure.Side() != 0 && t.Counts() && len(t.Rows) > 1 && slices.ContainsFunc(t.Table.Measures, func(c *evidence.Column) bool { return meets(c, t.Rows, s.Figure) }) {
+				return true
+			}
 			return t.Where != nil && slices.ContainsFunc(t.Where.Limits, func(v units.Value) bool { return s.Figure.Equals(v, units.Unit{}) })
 		})
 	})
@@ -86,14 +90,14 @@ func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fac
 	}
 	best, rivalled := -1, false
 	for _, k := range v.meant {
-		f, err := fact.New(c.Index, k.Expr)
+		f, err := fact.New(c.Index, k.Expr())
 		if err != nil || f.Terms[0].Column == nil || f.Shape == fact.Plain && len(s.Against.Words)+len(s.Against.Members) > 0 && !f.Terms[0].Column.IsAverage() {
 			continue
 		}
 		if o := c.verify(s, f); o.status != Agree && o.status != WrongDirection || wrongWay(s, f) != "" && f.Shape != fact.Plain && subjectSide(s, f, true) < 0 {
 			continue
 		}
-		score := 2*naming(s, f) + count(s.Figure.Compare(k.Quantity) != numeral.UnitMismatch && (f.Shape != fact.Plain || fact.Suits(s.Figure, f.Terms[0].Column)))
+		score := 2*naming(s, f) + count(s.Figure.Compare(f.Quantity) != numeral.UnitMismatch && (f.Shape != fact.Plain || fact.Suits(s.Figure, f.Terms[0].Column)))
 		if score > best {
 			meant, best, rivalled = f, score, false
 		} else if score == best && !f.Value.Abs().Equal(meant.Value.Abs()) {
@@ -138,10 +142,11 @@ func (c *check) suggest(s *statement.Statement, v *verdict, f *fact.Fact) {
 // inOtherUnit finds a value that would agree but for its unit.
 func (c *check) inOtherUnit(s *statement.Statement, v *verdict) outcome {
 	for _, k := range v.meant {
-		if s.Figure.Compare(k.Quantity) != numeral.UnitMismatch || !fits(s, formula.Quantity{Value: k.Value}) {
+		f, err := fact.New(c.Index, k.Expr())
+		if err != nil || f.Shape != fact.Plain {
 			continue
 		}
-		if f, err := fact.New(c.Index, k.Expr); err == nil && f.Shape == fact.Plain {
+		if s.Figure.Compare(f.Quantity) == numeral.UnitMismatch && s.Fits(formula.Quantity{Value: f.Value}) {
 			return outcome{status: UnitMismatch, reason: c.mismatch(s, f, UnitMismatch), fact: f}
 		}
 	}
@@ -149,7 +154,7 @@ func (c *check) inOtherUnit(s *statement.Statement, v *verdict) outcome {
 		for _, column := range t.Measures {
 			agrees := func(row int) bool {
 				value, ok := t.Cell(row, column.Index).Value()
-				return ok && fits(s, formula.Quantity{Value: value})
+				return ok && s.Fits(formula.Quantity{Value: value})
 			}
 			if column.UnitConflict != "" && slices.ContainsFunc(t.Body, agrees) {
 				return outcome{status: UnitMismatch, reason: column.UnitConflict}

@@ -92,6 +92,10 @@ func (c *check) findings() []Finding {
 		if v := c.verdicts[s]; s.Figure != nil || v.status != "" {
 			all = append(all, c.finding(s, v))
 		}
+		// Where only the direction is wrong, it may be the word that has to change.
+		if v := c.verdicts[s]; s.Figure != nil && v.status == WrongDirection && s.Pointer[1] > 0 {
+			all = append(all, Finding{Start: s.Pointer[0], End: s.Pointer[1], InWords: true, Open: s.Open, Status: v.status, Reason: v.reason})
+		}
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int { return a.Start - b.Start })
 	findings := make([]Finding, 0, len(all))

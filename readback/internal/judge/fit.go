@@ -108,7 +108,7 @@ func incomplete(s *statement.Statement, f *fact.Fact) string {
 		if t.Column != nil && t.Column.Partial && !t.Counts() {
 			return fmt.Sprintf("r%d adds up only the rows that a LIMIT kept; say so, as in \"the top 5\"", t.Table.ID+1)
 		}
-		isEnd := s.Figure != nil && s.Figure.Range != numeral.NoRange && t.IsCell() && len(namedRows(&s.Subject, t.Table)) == 0
+		isEnd := s.Figure != nil && s.Figure.Range != numeral.NoRange && t.Column != nil && !t.Counts() && len(namedRows(&s.Subject, t.Table)) == 0
 		if isEnd && !t.Column.Shows(2*count(s.Subject.Picks.Has(statement.Greatest))-1) && t.Table.Order == nil {
 			return fmt.Sprintf("r%d was cut, so it does not show the least and the greatest", t.Table.ID+1)
 		}
@@ -131,6 +131,9 @@ func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
 	if isOfAll(s) {
 		return false
 	}
+	if s.AskedTop == len(t.Table.Body) && !t.Base && (!t.Counts() || t.Where != nil) {
+		return true
+	}
 	if len(t.Rows) < len(t.Table.Body) && t.Where == nil {
 		return !s.Cues.Has(language.Whole) || f.Shape != fact.Plain
 	}
@@ -138,14 +141,22 @@ func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
 		return len(t.Rows) < len(t.Table.Body) && t.Table.Order != nil && len(t.Where.Limits) > 0
 	}
 	named := namedRows(&s.Subject, t.Table)
-	for _, m := range s.Subject.Members {
+	for _, m := range slices.Concat(s.Subject.Members, s.Subject.Others) {
 		if rows, _ := m.Rows(t.Table); len(m.Names) > 1 {
 			named = named.Union(rows)
 		}
 	}
 	combined := (s.Cues.Has(language.Total) && !s.Subject.Has("total", statement.FirmWeight) || f.Shape == fact.Ratio) && len(s.Nearby) >= min(len(t.Rows), 8)
+	for _, m := range s.Listed {
+		if rows, _ := m.Rows(t.Table); t.Counts() && t.Rows.Within(rows) && !s.Subject.Whole && s.Vague {
+			return true
+		}
+	}
 	if t.Counts() {
-		return s.Definite && f.Shape == fact.Plain && !s.Subject.Whole
+		return s.Definite && (f.Shape == fact.Plain && !s.Subject.Whole || s.Subject.Picks.Has(statement.Rest)) || t.Rows.Within(named)
+	}
+	if s.Subject.Size == len(t.Rows) || s.Cues.Has(language.Pronoun) && t.Func == formula.Avg {
+		return true
 	}
 	return !t.Base && (t.Rows.Within(named) || combined)
 }

@@ -5,152 +5,147 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 )
 
-// hopeless is where so many values are so near a figure that no further guess could rule chance out.
-const hopeless = 3
+// The search is not widened once so many formulas have been tried for a figure, and stops at so many for an answer.
+const mostPerFigure, mostTried = 3_000, 2_000_000
+
+// mostGuesses is how far the search is widened, a guess at a time.
+const mostGuesses = 4
 
 // A doubt is a fact that holds, with the chance that it does so by accident.
 type doubt struct {
 	outcome
 	chance float64
+	// likeliest means that the words fit no other fact better, and few as well.
+	likeliest bool
 }
 
 // byDescription tries the cells and aggregates that the words point to.
 func (c *check) byDescription(s *statement.Statement, v *verdict) {
-	if c.strict || c.tried > mostTried {
-		return
+	if !c.strict && c.finder.Work <= mostTried {
+		c.try(s, v, c.finder.Values(s))
 	}
-	described := slices.DeleteFunc(c.search(s).Direct(), func(k fact.Candidate) bool { return k.Guesses > 0 })
-	c.try(s, v, described, &odds{})
 }
 
-// byArithmetic goes on to arithmetic and to guesses, the fewest guesses first.
+// byArithmetic goes on to arithmetic and to guesses. It tries again only if the figures around have gained facts.
 func (c *check) byArithmetic(s *statement.Statement, v *verdict) {
-	if c.strict || c.tried > mostTried || s.Excuse == statement.Denied || s.Excuse == statement.Parameter {
+	known := 1
+	for _, other := range s.Nearby {
+		known += count(c.factOf(other) != nil)
+	}
+	if c.strict || known == v.known || s.Excuse == statement.Denied || s.Excuse == statement.Parameter {
 		return
 	}
-	search, tally := c.search(s), &odds{}
-	direct := search.Direct()
-	v.doubtful, v.meant = nil, nil
+	v.known = known
 	c.findMisplaced(s, v)
-	v.misplaced = v.misplaced || c.isPinned(s, direct)
-	for guesses := 0; guesses < fact.Levels && v.status == ""; guesses++ {
-		level := slices.DeleteFunc(slices.Clone(direct), func(k fact.Candidate) bool { return k.Guesses != guesses })
-		if guesses == 0 || !v.misplaced {
-			level = append(level, search.Derived(guesses)...)
-		}
-		if c.try(s, v, level, tally); float64(len(tally.pending)+len(tally.nearby))*width(s.Figure) > hopeless {
+	// A table or a list can bear out a formula that one figure cannot.
+	least := 2 + count(!s.InProse && len(s.Series) > 0)
+	for reach := 1; reach <= mostGuesses && c.finder.Work <= mostTried; reach++ {
+		before := c.finder.Work
+		candidates := c.finder.Candidates(s, reach)
+		if c.try(s, v, candidates); v.status != "" || c.finder.Work-before > mostPerFigure || reach >= least && isCrowded(s, candidates) {
 			return
 		}
 	}
 }
 
-// byNeighbours tries again for a figure whose line has since gained facts.
-func (c *check) byNeighbours(s *statement.Statement, v *verdict) {
-	if slices.ContainsFunc(s.Nearby, func(other *statement.Statement) bool {
-		return c.factOf(other) != nil && (other.Start > s.Start || c.verdicts[other].method == BySeries) && c.verdicts[other].fact.Shape != fact.Plain
-	}) {
-		c.byArithmetic(s, v)
+// byBestFit accepts a formula that chance might explain, if the words fit no other better and few as well.
+func (c *check) byBestFit(s *statement.Statement, v *verdict) {
+	c.byArithmetic(s, v)
+	for _, d := range v.doubtful {
+		if v.status == "" && d.likeliest {
+			v.outcome, v.method = d.outcome, ByWords
+		}
 	}
 }
 
-// try verifies each candidate whose value fits. All of them have taken the same number of guesses.
-func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candidate, tally *odds) {
-	c.tried += len(candidates)
-	for _, k := range candidates {
-		if tally.add(s.Figure, k); k.Guesses == 0 {
-			v.meant = append(v.meant, k)
-		}
+// try verifies each candidate whose value fits, the fewest guesses first.
+func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candidate) {
+	v.doubtful = nil
+	if v.meant = candidates; len(candidates) > 0 && candidates[len(candidates)-1].Guesses > 0 {
+		v.meant = candidates[:slices.IndexFunc(candidates, func(k fact.Candidate) bool { return k.Guesses > 0 })]
 	}
 	for _, k := range candidates {
 		o, ok := c.tryOne(s, k)
 		switch {
 		case !ok:
+			continue
 		case o.status != Agree:
 			v.note(o, k.Guesses)
-		case k.Guesses == 0 && (!s.Figure.IsBound() || c.isTight(s, v, k)):
+			continue
+		case k.Guesses == 0 && (!s.Figure.IsBound() || c.isTight(s, v, o.fact)):
 			v.outcome, v.method = o, ByWords
 			return
-		case c.chance(s, tally) <= mostChance:
+		}
+		r := c.rivalsOf(s, k, o.fact, candidates)
+		switch d := (doubt{o, r.chance(s.Figure), r.leaveLikeliest(s.Figure, o.fact)}); {
+		case r.slip == ofAnother, v.misplaced && (r.better > 0 || k.Guesses > 1) && o.fact.Shape != fact.Plain: // another row's or column's value is never rescued
+		case d.chance <= mostChance && r.slip == noSlip:
 			v.outcome, v.method = o, ByValue
 			return
 		default:
-			v.doubtful = append(v.doubtful, doubt{o, c.chance(s, tally)})
+			v.doubtful = append(v.doubtful, d)
 		}
 	}
 }
 
 func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool) {
-	startsRun := s.Figure.Parts != nil && k.Value.Equal(s.Figure.Value) && !k.Unit.Known()
-	if !startsRun && !fits(s, k.Quantity) {
+	if !k.Fits {
 		return outcome{}, false
 	}
-	f, err := fact.New(c.Index, k.Expr)
-	if err != nil || s.Figure.Is(0) && !k.Value.IsZero() && f.Shape != fact.Plain && !s.Figure.IsBound() {
+	f, err := fact.New(c.Index, k.Expr())
+	if err != nil {
 		return outcome{}, false
 	}
-	if unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0; unsigned && k.Guesses > 0 && k.Value.Sign() < 0 && f.Shape == fact.Difference {
+	asked := f.Terms[0].Column != nil && s.Subject.Score(f.Terms[0].Column, statement.FirmWeight) > 0 && (s.Figure.IsRelative() || len(s.Against.Words) > 0)
+	roundsToZero := s.Figure.Is(0) && (!f.Value.IsZero() || (f.Shape == fact.Ratio || !f.IsOfOneColumn()) && !asked) && !s.Figure.IsBound()
+	unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0 && k.Guesses > 0
+	switch {
+	case f.Shape == fact.Plain:
+	case f.IsCircular(), roundsToZero, unsigned && f.Value.Sign() < 0, f.Shape == fact.Compound && s.Figure.Sign == numeral.Minus && f.Value.Sign() > 0:
 		return outcome{}, false
-	}
-	if product, ok := k.Expr.(formula.Binary); ok && product.Op == '*' && len(f.Terms) > 2 {
-		return outcome{}, false // a * (b / a) is only b
-	}
-	if oneSided := len(f.Terms) == 1 || f.Shape == fact.Compound; oneSided && f.Shape != fact.Plain && s.Figure.Sign == numeral.Minus && k.Value.Sign() > 0 {
-		return outcome{}, false
-	}
-	if k.Also != nil {
-		if also, err := formula.Eval(k.Also, c.Index); err != nil || !fits(s, also) {
-			return outcome{}, false
-		}
 	}
 	return c.verify(s, f), true
 }
 
 // isTight reports whether a bound, which is true of many values, is near this one or true of all that the words may mean.
-func (c *check) isTight(s *statement.Statement, v *verdict, k fact.Candidate) bool {
-	if isNear(s.Figure, k.Quantity) {
+func (c *check) isTight(s *statement.Statement, v *verdict, own *fact.Fact) bool {
+	if isNear(s.Figure, own.Quantity) {
 		return true
 	}
 	if reached := s.Figure.Qualifier == numeral.AtMost && s.Subject.Picks.Has(statement.Greatest); reached && !s.Cues.Has(language.Negation) {
 		return false // "up to 12" says that 12 was reached
 	}
-	own, _ := fact.New(c.Index, k.Expr)
-	if t := own.Terms[0]; t.Func == formula.Sum && own.Shape == fact.Plain && !s.Subject.Whole && len(t.Rows) == len(t.Table.Body) && len(s.Limits)+s.OnLine > 0 {
+	t := own.Terms[0]
+	if total := t.Func == formula.Sum && own.Shape == fact.Plain && len(t.Rows) == len(t.Table.Body); total && !s.Subject.Whole && len(s.Limits)+s.OnLine > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(v.meant, func(other fact.Candidate) bool {
-		if s.Figure.Compare(other.Quantity) != numeral.Disagree || fits(s, other.Quantity) {
+		if other.Fits {
 			return false
 		}
-		f, err := fact.New(c.Index, other.Expr)
-		return err == nil && conflict(s, f) == "" && naming(s, f) >= naming(s, own)
+		f, err := fact.New(c.Index, other.Expr())
+		return err == nil && s.Figure.Compare(f.Quantity) == numeral.Disagree && conflict(s, f) == "" && naming(s, f) >= naming(s, own)
 	})
 }
 
 // findMisplaced looks for the figure among all the cells.
 func (c *check) findMisplaced(s *statement.Statement, v *verdict) {
-	const mostCells = 5000
-	if width(s.Figure) > 0.05 || s.Relation == statement.Change {
+	if fact.Width(s.Figure) > 0.05 || s.Relation == statement.Change {
 		return
 	}
-	for _, t := range c.Results {
-		for _, column := range t.Measures {
-			for i := 0; i < len(t.Body) && i*len(t.Measures) < mostCells && fact.Suits(s.Figure, column); i++ {
-				if q, ok := column.Value(t.Body[i]); !ok || s.Figure.Compare(q) != numeral.Agree {
-					continue
-				}
-				f, _ := fact.New(c.Index, formula.Cell(t.ID, t.Body[i], column.Index))
-				v.misplaced = v.misplaced || width(s.Figure) < 0.01
-				if o := c.verify(s, f); o.status != Agree {
-					v.note(o, 0)
-				} else if v.nearest.status == "" {
-					v.nearest = outcome{status: WrongSubject, reason: "that is " + f.String() + ", which the sentence does not name", fact: f}
-				}
-			}
+	for _, cell := range c.finder.Cells(s) {
+		f, _ := fact.New(c.Index, cell)
+		v.misplaced = true
+		if o := c.verify(s, f); o.status != Agree {
+			v.note(o, 0)
+		} else if v.nearest.status == "" {
+			v.nearest = outcome{status: WrongSubject, reason: "that is " + f.String() + ", which the sentence does not name", fact: f}
 		}
 	}
 }
@@ -161,22 +156,24 @@ func (c *check) byRange(s *statement.Statement, v *verdict) {
 	if i := slices.IndexFunc(s.Nearby, func(other *statement.Statement) bool { return other.Upper == s }); i >= 0 {
 		lower = s.Nearby[i]
 	}
-	if lower.Upper == nil || c.strict || c.isExtreme(lower) || c.isExtreme(lower.Upper) {
+	if lower.Upper == nil || c.strict || lower.Subject.Statistic != evidence.Mean && (c.isExtreme(lower) || c.isExtreme(lower.Upper)) {
 		return
 	}
-	for _, k := range c.search(lower.Upper).Held() {
-		size := k.Value
+	for _, k := range c.finder.Held(lower.Upper) {
+		f, err := fact.New(c.Index, k.Expr())
+		if err != nil {
+			continue
+		}
+		size := f.Value
 		if lower.Direction != 0 {
 			size = size.Abs()
 		}
-		if lower.Figure.Holds(lower.Upper.Figure.Number, size, lower.Upper.Figure.UnitFor(k.Quantity)) != numeral.Agree {
+		if lower.Figure.Holds(lower.Upper.Figure.Number, size, lower.Upper.Figure.UnitFor(f.Quantity)) != numeral.Agree {
 			continue
 		}
-		if f, err := fact.New(c.Index, k.Expr); err == nil {
-			if o := c.verify(lower.Upper, f); o.status == Agree {
-				v.outcome, v.method = o, ByWords
-				return
-			}
+		if o := c.verify(lower.Upper, f); o.status == Agree {
+			v.outcome, v.method = o, ByWords
+			return
 		}
 	}
 }
@@ -184,25 +181,8 @@ func (c *check) byRange(s *statement.Statement, v *verdict) {
 // isExtreme reports whether one end of a range is the least or the greatest of several values, so that the other must be too.
 func (c *check) isExtreme(s *statement.Statement) bool {
 	f := c.factOf(s)
-	return f != nil && len(f.Terms[0].Table.Body) > 1 && !slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own })
-}
-
-// isPinned reports whether the words name one cell by its row and its column, and ask for no arithmetic.
-func (c *check) isPinned(s *statement.Statement, direct []fact.Candidate) bool {
-	if s.Vague || s.Relation != statement.Level || !s.Against.IsEmpty() || s.Subject.Opposite {
-		return false
+	if f != nil && f.Terms[0].IsCell() && slices.Contains([]evidence.Statistic{evidence.Min, evidence.Max}, f.Terms[0].Column.Statistic) {
+		return true
 	}
-	return s.Subject.Statistic == "" && slices.ContainsFunc(direct, func(k fact.Candidate) bool {
-		cell, isCell := k.Expr.(formula.Ref)
-		if !isCell || k.Guesses > 0 {
-			return false
-		}
-		column := c.Results[cell.Table].Columns[cell.Column]
-		named := !slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool { return w.Weight >= statement.NounWeight && !column.Has(w.Sense) })
-		if !named || s.Subject.Score(column, statement.FirmWeight) == 0 || !fact.Suits(s.Figure, column) {
-			return false
-		}
-		f, err := fact.New(c.Index, cell)
-		return err == nil && conflict(s, f) == ""
-	})
+	return f != nil && len(f.Terms[0].Table.Body) > 1 && !slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own })
 }

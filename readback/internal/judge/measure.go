@@ -13,10 +13,6 @@ import (
 
 type sense = language.Sense
 
-func isBenchmark(c *evidence.Column, w statement.Word) bool {
-	return c.Table.Index.Language.Split(w.Text)[0].Is(language.Benchmark)
-}
-
 // naming says how well a statement's firm words name the columns of a fact.
 func naming(s *statement.Statement, f *fact.Fact) (score int) {
 	for _, w := range s.Subject.Words {
@@ -38,6 +34,9 @@ func answersTo(t fact.Term, s sense) bool {
 // otherMeasure finds a column that the words name better than the fact's.
 func otherMeasure(s *statement.Statement, f *fact.Fact) string {
 	own, first := naming(s, f), f.Terms[0]
+	if rival := comparedInstead(s, f); rival != nil {
+		return "and the sentence speaks of " + rival.Name
+	}
 	_, placed := s.Subject.Narrow(first.Table, statement.Firm)
 	for _, t := range first.Table.Index.Results {
 		rows, narrowed := s.Subject.Narrow(t, statement.Near)
@@ -80,7 +79,7 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return false
 	case s.Figure.IsPlain() && own.Unit.Known() && !fact.Suits(s.Figure, own) && isNamed(s, rival, lead):
 		return true
-	case lead < 0 || own.Table != rival.Table:
+	case lead < 0 || own.Table != rival.Table || rival.Classes.Has(language.Whole) && !s.Subject.Whole:
 		return false
 	case lead > 0: // they differ only in their own names
 		return !slices.ContainsFunc(own.Words, func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) && own.Table.Index.Language.IsEnglish()
@@ -99,7 +98,7 @@ func competes(s *statement.Statement, f *fact.Fact, rival *evidence.Column) bool
 	case s.Figure == nil:
 		return false
 	case f.Shape == fact.Plain && f.Terms[0].Func != formula.Rank && f.Terms[0].Func != formula.RankUp:
-		if own != nil && own.Unit.Dimension() == units.Duration && rival.Unit.Dimension() != units.Duration {
+		if own != nil && s.Figure.Unit.Dimension() == units.Duration && own.Unit.Dimension() == units.Duration && rival.Unit.Dimension() != units.Duration {
 			return false
 		}
 		return fact.Suits(s.Figure, rival) && (own == nil || rival.IsAverage() == own.IsAverage() || !rival.IsAverage() == (s.Subject.Statistic == ""))
@@ -149,14 +148,11 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 			continue
 		}
 		for _, other := range x.Language.Contrasts(w.Sense) {
-			isOther := made(other) || c.Words.Has(other) && !c.Words.Has(w.Sense)
-			mayBeDerived := c.Words.Has(w.Sense) && (c.Statistic == evidence.Difference || c.Statistic == "")
+			isOther := made(other) && !t.Table.IsOfRecords() || c.Words.Has(other) && !c.Words.Has(w.Sense)
+			mayBeDerived := c.Words.Has(w.Sense) && (c.Statistic == evidence.Change || c.Statistic == evidence.Ratio || c.Statistic == evidence.Difference || c.Statistic == "" || len(c.Sources) > 1)
 			if isOther && !said(other) && !mayBeDerived {
 				return "which is not " + w.Text
 			}
-		}
-		if x.Language.IsState(w.Sense) && c.Statistic != evidence.Ratio && c.IsFreeOf(w.Text) {
-			return "and its statement does not keep to what is " + w.Text
 		}
 	}
 	return unselected(s, c)
@@ -164,20 +160,23 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 
 // unselected finds a column or a table of the warehouse that the words name, where they name nothing that c is made of.
 func unselected(s *statement.Statement, c *evidence.Column) string {
-	if len(c.Sources) != 1 || c.IsAverage() || c.Statistic == evidence.Difference || !c.Table.Index.Language.IsEnglish() {
+	if len(c.Sources) != 1 || c.Kind == evidence.Key || c.IsAverage() || c.Statistic == evidence.Difference || !c.Table.Index.Language.IsEnglish() {
 		return ""
 	}
 	// What was sold is counted once for each sale.
-	eachTime := !s.Cues.Has(language.Distinct) && s.Subject.Has("sel", statement.NearWeight)
+	eachTime := !s.Cues.Has(language.Distinct) && s.Subject.Has("sel", statement.NearWeight/2)
 	if nouns := s.Subject.Counted(); len(nouns) > 0 && !eachTime && c.Miscounts(nouns) {
 		return "which counts rows, and not one for each of those"
 	}
+	if s.Cues.Has(language.Distinct) && c.Repeats() {
+		return "which counts rows, and not different values"
+	}
 	for _, column := range c.Unselected() {
 		named := !slices.ContainsFunc(column, func(w sense) bool {
-			return !s.Subject.Has(w, statement.NounWeight) || c.Table.Words.Has(w) || w == "quantit"
+			return !s.Subject.Has(w, statement.NounWeight) || c.Table.Words.Has(w) || w == "quantit" || w == "total"
 		})
 		saysOwn := slices.ContainsFunc(c.Lineage.Without(column), func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) || c.Table.Words.HasAny(c.Words)
-		if named && len(column.Without(c.Lineage)) > 0 && !saysOwn && (c.Statistic != evidence.Count || len(column) == 1 && column.HasAny(s.Subject.Counted())) {
+		if named && len(column.Without(c.Lineage)) > 0 && !saysOwn && (c.Statistic != evidence.Count || len(column) == 1 && column.HasAny(s.Subject.Counted()) && column[0] != "revenu") {
 			return "which is made from another column than the one that the sentence names"
 		}
 	}
@@ -188,4 +187,20 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 func isNamed(s *statement.Statement, rival *evidence.Column, lead int) bool {
 	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
 	return slices.ContainsFunc(rival.Words, said) || lead >= 0 && s.Subject.Score(rival, statement.FirmWeight) > 0
+}
+
+// comparedInstead returns the column that a change or a share is said to be of, if its formula takes only another.
+func comparedInstead(s *statement.Statement, f *fact.Fact) *evidence.Column {
+	own := f.Terms[0].Column
+	if own == nil || f.Shape == fact.Plain || !f.IsOfOneColumn() || f.Terms[0].Counts() || s.Figure == nil || !s.Figure.IsRelative() {
+		return nil
+	}
+	named := func(c *evidence.Column, least int) bool {
+		return slices.ContainsFunc(c.Words, func(w sense) bool { return s.Subject.Has(w, least) || s.Against.Has(w, least) })
+	}
+	at := slices.IndexFunc(own.Table.Measures, func(c *evidence.Column) bool { return c.IsMoney() && c.Adds() && named(c, statement.FirmWeight) })
+	if at < 0 || own.IsMoney() || own.IsAverage() || named(own, statement.NearWeight) {
+		return nil
+	}
+	return own.Table.Measures[at]
 }

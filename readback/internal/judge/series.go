@@ -19,10 +19,10 @@ func (c *check) byDoubts(s *statement.Statement, v *verdict) {
 			chance := d.chance
 			for _, other := range series[:min(len(series), mostPeers)] {
 				if !other.Figure.Value.Equal(s.Figure.Value) && slices.Contains(c.recipesOf(other), d.fact.Recipe()) {
-					chance *= width(other.Figure)
+					chance *= fact.Width(other.Figure)
 				}
 			}
-			if chance <= mostChance/2 {
+			if chance < d.chance && chance <= mostChance/2 {
 				v.outcome, v.method = d.outcome, BySeries
 				return
 			}
@@ -47,11 +47,11 @@ func (c *check) bySeries(s *statement.Statement, v *verdict) {
 		tried := 0
 		for _, model := range series {
 			f := c.factOf(model)
-			if f == nil || tried == most || !c.serves(model, s) {
+			if f == nil || tried == most || s.Subject.Each && s.Figure.IsBound() || !c.serves(model, s) {
 				continue
 			}
 			tried++
-			for _, k := range c.search(s).Reuse(model, f) {
+			for _, k := range c.finder.Reused(s, model) {
 				if o, ok := c.tryOne(s, k); ok && o.status == Agree {
 					v.outcome, v.method = o, BySeries
 					return
@@ -67,7 +67,7 @@ func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
 	if v.fact.Shape != fact.Plain && s.InProse || !own.IsCell() || s.Figure.Form == numeral.Ordinal {
 		return
 	}
-	if s.InProse && (s.Aside || s.Subject.HasFirmWords()) || v.fact.Shape == fact.Plain && s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
+	if s.InProse && s.Subject.HasFirmWords() || v.fact.Shape == fact.Plain && s.Subject.Score(own.Column, statement.FirmWeight) > 0 {
 		return
 	}
 	for _, series := range s.Series {
@@ -85,7 +85,7 @@ func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
 				agreeing = -len(series)
 			}
 		}
-		if agreeing < 2 || usual.Shape != v.fact.Shape || usual.Recipe() == v.fact.Recipe() {
+		if agreeing < 2+count(s.InProse && s.Aside) || usual.Shape != v.fact.Shape && v.method != ByValue || usual.Recipe() == v.fact.Recipe() {
 			continue
 		}
 		if first := usual.Terms[0]; first.IsCell() && first.Table == own.Table && !c.fitsToo(s, usual, own) {
@@ -103,7 +103,7 @@ func (c *check) fitsToo(s *statement.Statement, usual *fact.Fact, own fact.Term)
 		return r
 	})
 	q, err := formula.Eval(e, c.Index)
-	return err != nil || fits(s, q)
+	return err != nil || s.Fits(q)
 }
 
 // holdApart fails two figures that are set side by side, and rest on one and the same fact: "20.4% against 20.4%".
@@ -113,7 +113,7 @@ func (c *check) holdApart(s *statement.Statement, v *verdict) bool {
 	}
 	peers := slices.Clip(s.Nearby[:s.OnLine])
 	// On other lines, only a name shows that it is given for something else.
-	if slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own }) {
+	if _, placed := s.Subject.Narrow(v.fact.Terms[0].Table, statement.Firm); !placed && slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own }) {
 		for _, series := range s.Series {
 			peers = append(peers, series[:min(len(series), mostPeers)]...)
 		}
@@ -123,7 +123,7 @@ func (c *check) holdApart(s *statement.Statement, v *verdict) bool {
 		if f == nil || other.Start >= s.Start || other.Figure.Text != s.Figure.Text {
 			continue
 		}
-		if formula.Format(f.Expr, c.Index) != formula.Format(v.fact.Expr, c.Index) || sameSubject(s, other) || c.mayBeTie(s, v) {
+		if formula.Format(f.Expr, c.Index) != formula.Format(v.fact.Expr, c.Index) || sameSubject(s, other) && s.Relation != statement.Reached || c.mayBeTie(s, v) {
 			continue
 		}
 		v.status, v.reason = WrongSubject, "that is "+f.String()+", and it is given for two different things"
@@ -159,7 +159,7 @@ func (c *check) mayBeTie(s *statement.Statement, v *verdict) bool {
 	for _, column := range t.Columns {
 		agreeing += len(t.All.Where(func(row int) bool {
 			q, ok := column.Value(row)
-			return ok && fits(s, q)
+			return ok && s.Fits(q)
 		}))
 	}
 	return agreeing != 1
@@ -172,4 +172,32 @@ func (c *check) serves(model, s *statement.Statement) bool {
 		return !s.InProse && v.method == ByClaim
 	}
 	return v.fact.Shape != fact.Plain
+}
+
+// holdToShare fails an amount and its percentage, where the percentage is that of something else.
+func (c *check) holdToShare(s *statement.Statement, v *verdict) bool {
+	share := c.factOf(s.Share)
+	if share == nil || share.Shape != fact.Ratio || len(share.Terms) != 2 || v.fact.Shape != fact.Plain {
+		return false
+	}
+	own, part := v.fact.Terms[0], share.Terms[0]
+	if own.Column == part.Column || own.Table != part.Table || !slices.Equal(own.Rows, part.Rows) || own.Counts() || c.verdicts[s.Share].method != ByClaim {
+		return false
+	}
+	v.status, v.reason = WrongSubject, "that is "+own.String()+", and its percentage is of "+part.String()
+	c.verdicts[s.Share].outcome = outcome{status: v.status, reason: v.reason, fact: share}
+	return true
+}
+
+// holdToChange fails the figure that a move is said to end at, if the change beside it starts there.
+func (c *check) holdToChange(s *statement.Statement, v *verdict) bool {
+	if s.Relation != statement.Reached || s.OnLine == 0 || s.Nearby[0].Start > s.Start || v.fact.Shape != fact.Plain {
+		return false
+	}
+	change, own := c.factOf(s.Nearby[0]), v.fact.Terms[0]
+	if change == nil || change.Shape != fact.Change || change.Terms[1].Column != own.Column || !slices.Equal(change.Terms[1].Rows, own.Rows) {
+		return false
+	}
+	v.status, v.reason = WrongSubject, "that is "+own.String()+", where the change starts"
+	return true
 }

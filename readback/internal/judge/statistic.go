@@ -34,6 +34,10 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is not computed as an average"
 	case said == evidence.Sum && actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average, language.Per) && s.Subject.Has("total", statement.FirmWeight):
 		return "and not a total"
+	case said == evidence.Sum && extreme && s.Subject.Has("total", statement.FirmWeight) && !c.Lineage.Has("total") && !s.Context.Has(language.Most, language.Least) && s.Figure.Range == numeral.NoRange && s.Subject.Picks == 0:
+		return "and not a total"
+	case extreme && actual == evidence.Max && c.Kind == evidence.Measure && s.Subject.Picks.Has(statement.Latest) && !s.Context.Has(language.Most) && s.Relation == statement.Level:
+		return "which is the greatest, and not the latest"
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
 	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && t.IsCell() && isOtherLength(s, c):
@@ -68,41 +72,37 @@ func isOfOneThing(s *statement.Statement, t *evidence.Table) bool {
 	if len(words) < 2 || words[1].Weight < statement.FirmWeight || strings.HasSuffix(words[0].Text, "s") {
 		return false
 	}
-	superlative := t.Index.Language.Split(words[1].Text)[0].Is(language.Most, language.Least)
+	superlative := words[1].Classes.Has(language.Most, language.Least)
 	return superlative && t.Things.Has(words[0].Sense) && !t.IsGroupedBy(words[0].Sense)
 }
 
 // otherSide finds "35 are over $100", where the statement counts those under it.
 func otherSide(s *statement.Statement, f *fact.Fact) string {
 	t := f.Terms[0]
-	if f.Shape != fact.Plain || len(s.Limits) != 1 || s.OnLine != 1 || s.Context.Has(language.Negation, language.Rest) {
+	if f.Shape != fact.Plain || len(s.Limits) != 1 || s.OnLine != 1 || s.Context.Has(language.Negation, language.Rest) || s.Limits[0].Figure.Side() == 0 {
 		return ""
 	}
-	limit, sides := s.Limits[0].Figure, map[int]bool{}
-	meets := func(c *evidence.Column) bool {
-		return len(t.Rows) == len(t.Rows.Where(func(row int) bool {
-			q, ok := c.Value(row)
-			return ok && limit.Compare(q) == numeral.Agree
-		}))
+	limit := s.Limits[0].Figure
+	suits := func(c *evidence.Column) bool { return fact.Suits(limit, c) }
+	if t.Where != nil && slices.ContainsFunc(t.Where.Limits, limit.Supplies) && slices.ContainsFunc(t.Table.Measures, suits) &&
+		!slices.ContainsFunc(t.Table.Measures, func(c *evidence.Column) bool { return meets(c, t.Rows, limit) }) {
+		return "whose rows are on the other side of " + limit.Text
 	}
-	if chosen := t.Where != nil && limit.Side() != 0 && slices.ContainsFunc(t.Where.Limits, limit.Supplies); chosen {
-		suited := slices.DeleteFunc(slices.Clone(t.Table.Measures), func(c *evidence.Column) bool { return !fact.Suits(limit, c) })
-		if len(suited) > 0 && !slices.ContainsFunc(suited, meets) {
-			return "whose rows are on the other side of " + limit.Text
-		}
-	}
+	how := ""
 	for _, filter := range t.Table.Filters {
-		for _, cell := range filter.Values {
-			if v, ok := cell.Value(); ok && limit.Equals(v, filter.Unit) {
-				if filter.Op == ">" && limit.Qualifier == numeral.AtLeast && len(t.Table.Body) == 1 {
-					return "and its statement leaves out the rows at just " + limit.Text
-				}
-				sides[count(strings.HasPrefix(filter.Op, ">"))-count(strings.HasPrefix(filter.Op, "<"))] = true
+		if v, ok := filter.Bound(); ok && limit.Equals(v, filter.Unit) {
+			if how = limit.Differs(filter); how == "" {
+				break
 			}
 		}
 	}
-	if len(sides) == 1 && limit.Side() != 0 && sides[-limit.Side()] {
-		return "and its statement keeps the rows on the other side of " + limit.Text
-	}
-	return ""
+	return how
+}
+
+// meets reports whether a column is within a bound on all of some rows.
+func meets(c *evidence.Column, rows evidence.Rows, limit *statement.Figure) bool {
+	return fact.Suits(limit, c) && !slices.ContainsFunc(rows, func(row int) bool {
+		q, ok := c.Value(row)
+		return !ok || limit.Compare(q) != numeral.Agree
+	})
 }

@@ -18,7 +18,7 @@ func (c *check) judgeWords(s *statement.Statement, v *verdict) {
 			return
 		}
 	}
-	readings := (&fact.Search{Index: c.Index, Statement: s}).Tests(shown)
+	readings := c.finder.Tests(s, shown)
 	if len(readings) == 0 {
 		return
 	}
@@ -32,7 +32,7 @@ func (c *check) judgeWords(s *statement.Statement, v *verdict) {
 		return
 	case at >= 0:
 		v.status = Agree
-	case s.Vague:
+	case s.Vague, s.Relation == statement.None && slices.ContainsFunc(c.Results, func(t *evidence.Table) bool { return len(t.Rows) == 0 }):
 		return
 	case slices.ContainsFunc(readings, func(t fact.Test) bool { return t.Holds != s.Negated }):
 		v.status, v.reason = Incomplete, "its result was cut, and is not sorted so as to show it; order by that column, or aggregate in SQL"

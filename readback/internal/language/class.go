@@ -78,6 +78,14 @@ const (
 	Partial
 	Grade
 	Streak
+	Steady
+	Nothing
+	Amount
+	Degree
+	Gauge
+	State
+	Length
+	Status
 
 	Supposing
 	Advice
@@ -100,7 +108,7 @@ var classNames = [classCount]string{
 	"versus", "outdo", "trail", "up", "down", "more", "less", "quality", "change", "gap", "flow", "loss", "profit", "passing", "good", "bad",
 	"most", "least", "ranking", "slice", "majority", "latest", "earliest", "previous", "total", "whole", "average", "median", "distinct",
 	"share", "per", "every", "each", "rest", "except", "shown", "remainder", "benchmark", "money", "row", "key", "filler", "generic",
-	"dating", "since", "until", "time noun", "periodic", "window", "partial", "grade", "streak",
+	"dating", "since", "until", "time noun", "periodic", "window", "partial", "grade", "streak", "steady", "nothing", "amount", "degree", "gauge", "state", "length", "status",
 	"supposing", "advice", "modal", "actual", "opinion", "offer", "threshold", "self", "part", "idiom", "literal",
 }
 

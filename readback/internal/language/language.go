@@ -122,8 +122,14 @@ func (l Language) IsOrdinary(t Token) bool {
 	return t.Classes != Classes{} || l.ordinary[t.Sense] || abstract
 }
 
-// Aliases returns the other names that a country or a day goes by.
-func (l Language) Aliases(name string) []string { return l.aliases[words.Fold(name)] }
+// Aliases returns the other names that a country, a state or a day goes by, and what a code in capitals may stand for.
+func (l Language) Aliases(name string) []string {
+	names := l.aliases[words.Fold(name)]
+	for _, full := range l.codes[name] {
+		names = slices.Concat(names, []string{full}, l.aliases[words.Fold(full)])
+	}
+	return names
+}
 
 // EndsSentence reports whether a sentence ends with the token at i.
 func EndsSentence(tokens []Token, i int) bool {
@@ -144,9 +150,4 @@ func EndsSentence(tokens []Token, i int) bool {
 		return next.Spaced && !goesOn && (!shortened || next.Is(Pronoun, Determiner))
 	}
 	return false
-}
-
-// IsState reports whether a word is one of several states that rule each other out, and that data may hold as values.
-func (l Language) IsState(s Sense) bool {
-	return len(l.contrasts[s]) > 0 && !slices.Contains(l.contrasts[s], l.senseOf("cost")) && s != l.senseOf("cost")
 }

@@ -23,6 +23,7 @@ type lexicon struct {
 	contrasts map[Sense][]Sense
 	ordinary  map[Sense]bool
 	aliases   map[string][]string
+	codes     map[string][]string
 }
 
 type entry struct {
@@ -62,7 +63,7 @@ func lexiconOf(code string) *lexicon {
 	}
 	l := &lexicon{
 		code: code, words: map[string]entry{}, phrases: map[string][]*phrase{}, synonyms: map[string]Sense{},
-		contrasts: map[Sense][]Sense{}, ordinary: map[Sense]bool{}, aliases: map[string][]string{},
+		contrasts: map[Sense][]Sense{}, ordinary: map[Sense]bool{}, aliases: map[string][]string{}, codes: map[string][]string{},
 	}
 	for _, name := range slices.Compact([]string{"en", code}) {
 		text, _ := files.ReadFile("words/" + name + ".txt") // a language with no file has only its digits and labels read
@@ -80,6 +81,9 @@ func lexiconOf(code string) *lexicon {
 
 func (l *lexicon) senseOf(word string) Sense {
 	stem := words.Stem(word)
+	if word == "united" {
+		return Sense(word) // no form of "unit"
+	}
 	if sense, ok := l.synonyms[stem]; ok {
 		return sense
 	}
@@ -127,6 +131,11 @@ func (l *lexicon) loadLine(section, line string) {
 		names := strings.Split(line, ", ")
 		for _, name := range names {
 			l.aliases[words.Fold(name)] = names
+		}
+	case "codes":
+		for entry := range strings.SplitSeq(line, ", ") {
+			code, name, _ := strings.Cut(entry, " ")
+			l.codes[code] = append(l.codes[code], name)
 		}
 	default:
 		for name := range strings.SplitSeq(section, ", ") {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 )
@@ -24,6 +25,12 @@ func (t *text) describeAgainst(a *anchor) {
 			return m.IsTime() && !mine
 		})
 		return
+	}
+	for _, m := range a.clause.sentence.mentions {
+		at := slices.IndexFunc(a.Subject.Members, func(own statement.Member) bool { return own.Names[0] == m.name })
+		if at >= 0 && m.onward != nil && a.Relation == statement.Level && (!relative || a.Figure.Form != numeral.Multiple) {
+			a.Subject.Members[at].Names = []*evidence.Name{m.onward}
+		}
 	}
 	if a.Relation == statement.Reached {
 		a.Subject.Picks |= statement.Latest
@@ -95,7 +102,9 @@ func (t *text) splitStretch(a *anchor) {
 	}
 	for _, m := range a.clause.sentence.mentions {
 		at := slices.IndexFunc(a.Subject.Members, func(own statement.Member) bool { return slices.Equal(own.Names, m.names()) })
-		if at < 0 || len(m.parts) != 2 || m.name == nil && !t.at(t.skip(m.first-1, -1, language.Determiner)).Is(language.Between) {
+		opens := t.at(t.skip(m.first-1, -1, language.Determiner))
+		describes := t.at(m.last+1).IsContent() && !t.at(m.last+1).IsVerb() && !opens.Is(language.From) // "January to June revenue"
+		if at < 0 || len(m.parts) != 2 || describes && m.name != nil || m.name == nil && !opens.Is(language.Between) {
 			continue
 		}
 		from, to := a.Subject.Members[at], a.Subject.Members[at]

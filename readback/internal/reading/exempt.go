@@ -10,6 +10,7 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // excuseWording applies the rules that need only a number's neighbouring words.
@@ -192,6 +193,8 @@ func (t *text) excuse(f *figure) {
 		}
 	case t.isAsked(f) && t.isSupposed(f):
 		f.Excuse = statement.Parameter
+	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.recallsFilter(f, table) }):
+		f.Excuse = statement.Parameter
 	case t.isProposal(f):
 		f.Excuse = statement.Proposal
 	case t.isArticle(f), f.Figure.IsRelative() && f.Figure.Is(100) && classesOf(append(t.headersOf(s), s)).Has(language.Total):
@@ -204,7 +207,7 @@ func (t *text) isArticle(f *figure) bool {
 	before := t.at(f.lead - 1)
 	counted := before.IsVerb() || before.Spells("only", "just", "exactly", "with", ":", "(") || t.at(f.last+1).Is(language.Of, language.Each)
 	supposed := f.clause.sentence.classes.Has(language.Modal, language.Supposing)
-	return f.Figure.InWords && f.Figure.IsPlain() && f.Figure.Is(1) && (!counted || supposed) && f.clause.sentence.end-f.clause.sentence.first > 6
+	return f.Figure.InWords && t.at(f.first).Text == "one" && !f.Figure.IsRelative() && f.Figure.Unit.Dimension() != units.Money && f.Figure.Is(1) && (!counted || supposed) && f.clause.sentence.end-f.clause.sentence.first > 6
 }
 
 // isOffer reports whether a sentence proposes a next step.

@@ -78,14 +78,17 @@ func (t *text) reword(f *figure) {
 	before := t.findFigure(f.lead-4, f.lead)
 	spread := lead.Text == "over" && counts && before != nil && (t.at(f.lead-1).IsPlural() || !before.Figure.IsPlain() && !t.at(f.lead-1).IsVerb())
 	spread = spread && (before.last >= f.lead-2 || t.at(f.lead-1).Text == ",") && !t.at(f.lead-1).Is(language.Function)
+	or := f.last + 1 + btoi(t.at(f.last+1).IsContent()) // "four stars or higher"
 	switch {
 	case phrasal || spread:
 		n.Qualifier, f.lead = numeral.Exact, f.first
 	case n.Qualifier == numeral.Exact && t.at(f.lead-1).Is(language.Passing):
 		n.Qualifier = numeral.Over
-	case n.Qualifier == numeral.Exact && t.at(f.last+1).Text == "and" && t.at(f.last+2).Text == "up" && t.at(f.last+3).Kind == words.Mark:
+	case n.Qualifier == numeral.Exact && t.at(f.last+1).Text == "and" && t.at(f.last+2).Text == "up" && t.at(f.last+3).Kind == words.Mark,
+		n.Qualifier == numeral.Exact && t.at(or).Text == "or" && t.at(or+1).Is(language.More) && !t.at(or+2).IsContent():
 		n.Qualifier = numeral.AtLeast
 	}
+	n.OfTotal = n.Side() != 0 && (t.at(or).Text == "in" && t.at(or+1).Is(language.Total) || t.at(f.lead-1).Spells("totalling", "totaling"))
 }
 
 func (t *text) isPossessive(name int) bool {

@@ -132,6 +132,9 @@ func (t *text) linkFigures() {
 		for _, g := range slices.Concat(own, after, before[len(own):]) {
 			f.Nearby = append(f.Nearby, g.Statement)
 		}
+		if f.InProse || t.kindOf(f.clause.sentence.block) == prose.Heading {
+			f.Listed = slices.Concat(t.listedFrom(f.clause.sentence.block, 1), t.listedFrom(f.clause.sentence.block, -1))
+		}
 		for _, key := range t.seriesOf(f) {
 			if len(series[key]) > 1 {
 				f.Series = append(f.Series, series[key])
@@ -235,4 +238,18 @@ func classesOf(sentences []*sentence) (classes language.Classes) {
 		classes = classes.Union(s.classes)
 	}
 	return classes
+}
+
+// listedFrom returns the first name of each item or row beside a paragraph, as one member.
+func (t *text) listedFrom(block, step int) []statement.Member {
+	var listed statement.Member
+	for i := block + step; slices.Contains([]prose.Kind{prose.Item, prose.Marker, prose.Cell}, t.kindOf(i)); i += step {
+		if b := t.doc.Blocks[i]; len(t.inBlock[i]) > 0 && len(t.inBlock[i][0].mentions) > 0 && (b.Kind != prose.Cell || b.Row > 0 && b.Column == 0) {
+			listed.Names = append(listed.Names, t.inBlock[i][0].mentions[0].names()...)
+		}
+	}
+	if listed.Names == nil {
+		return nil
+	}
+	return []statement.Member{listed}
 }

@@ -21,7 +21,7 @@ func (t *text) addWord(d *statement.Description, i, weight int) {
 	if named {
 		weight = min(weight, statement.NearWeight)
 	}
-	word := statement.Word{Sense: tok.Sense, Text: tok.Text, Weight: weight}
+	word := statement.Word{Sense: tok.Sense, Text: tok.Text, Classes: tok.Classes, Weight: weight}
 	if at := slices.IndexFunc(d.Words, func(w statement.Word) bool { return w.Sense == word.Sense }); at >= 0 {
 		d.Words[at].Weight = max(d.Words[at].Weight, weight)
 	} else if len(d.Words) < most {
@@ -101,7 +101,7 @@ func (t *text) describeMeasure(a *anchor) {
 	t.addHead(a, start)
 	t.addTail(a, end)
 	t.addHeaders(a)
-	if _, counts := t.countedNoun(a.last); counts && a.Figure != nil && a.Figure.IsPlain() && !last {
+	if _, counts := t.countedNoun(a.last); counts && a.Figure != nil && a.Figure.IsPlain() && (!last || t.at(t.skip(a.lead-1, -1, language.Filler)).Spells("on", "only", "just", "across", "from")) {
 		a.Subject.Statistic = "" // "7 invoices averaged $5"
 	}
 	if c.outer != nil && !a.Subject.HasFirmWords() {
@@ -184,6 +184,9 @@ func (t *text) addTail(a *anchor, end int) {
 	}
 	shared := from > a.last+1 && a.Figure != nil && t.at(a.last+1).Is(language.Of) && a.Figure.IsPlain() && a.Upper == nil // the noun is the base's too
 	t.addWords(&a.Subject, a.first, a.last+1, statement.NearWeight)
+	if unit := t.at(a.last); a.Figure != nil && unit.Text == "points" && t.isInAName(unit.Sense) {
+		t.addWord(&a.Subject, a.last, statement.ModifierWeight) // those that are scored
+	}
 	noun := t.phraseEnd(from)
 	isObject := func(i int) bool { return i > from+1 && t.at(i-1).IsVerb() && t.at(i-2).IsPlural() } // "27 reps won deals"
 	for i := from; i < min(noun, end+4); i++ {
@@ -193,7 +196,7 @@ func (t *text) addTail(a *anchor, end int) {
 		}
 		afterNoun := i > from && t.at(i-1).IsPlural()
 		switch {
-		case a.Base && afterNoun, shared && !afterNoun && (a.Subject.HasFirmWords() || a.clause.outer != nil || noun > i+1 || t.at(noun).IsVerb()):
+		case a.Base && afterNoun, shared && !afterNoun:
 			weight = statement.NearWeight
 		case afterNoun && (t.at(i+1).figure != nil || t.at(i+1).qualifies || t.at(i).Text == "worth"):
 			continue // it leads to the next figure
@@ -252,10 +255,10 @@ func (t *text) opensAgainst(a *anchor, i int) bool {
 	case tok.does(language.More, language.Less), tok.does(language.From):
 		return a.Relation == statement.Change && tok.Spells("over", "under", "from")
 	}
-	if tok.Spells("a", "an", "per") && tok.does(language.Periodic) || relative && i == a.last+1 && tok.Is(language.Determiner) {
+	if tok.Spells("a", "an", "per") && tok.does(language.Periodic) && !t.at(i-1).Is(language.Preposition) || relative && i == a.last+1 && tok.Is(language.Determiner) {
 		return true // "$5 a month", "twice the average"
 	}
-	return tok.Spells("a", "an") && a.Figure != nil && i <= t.phraseEnd(a.last+1) && !t.at(i+1).Is(language.TimeNoun) // "$5 a seat"
+	return tok.Spells("a", "an") && a.Figure != nil && !t.at(i-1).Is(language.Preposition) && i <= t.phraseEnd(a.last+1) && !t.at(i+1).Is(language.TimeNoun) // "$5 a seat"
 }
 
 func (t *text) addHeaders(a *anchor) {
@@ -302,18 +305,20 @@ func (t *text) inheritWords(f *figure) {
 	}
 	for _, g := range f.clause.sentence.figures {
 		parallel := g.clause != f.clause && rank(g) == rank(f) && (g.clause.outer == nil) == (f.clause.outer == nil) && !t.isAboutTheSame(f, g)
-		moved := f.Relation != statement.Level && g.Relation != statement.Change
+		moved := (f.Relation != statement.Level || f.Subject.Picks.Has(statement.Other)) && g.Relation != statement.Change && !g.Base
 		if g.first < f.first && formOf(g) == formOf(f) && (parallel && g.Relation != statement.Change || moved || f.lower == g) {
 			model = g
 		}
 	}
 	if model == nil {
+		t.inheritSubject(f)
 		return
 	}
 	// A figure with words of its own that name nothing may be of anything.
 	bare := !slices.ContainsFunc(f.Subject.Words, func(w statement.Word) bool {
 		return w.Weight >= statement.NounWeight || w.Weight == statement.NearWeight && t.isInAName(w.Sense) && !model.Subject.Has(w.Sense, statement.FirmWeight)
 	})
+	bare = bare && !t.at(f.lead-1).Spells("against") // it may be a target
 	for _, w := range model.Subject.Words {
 		if at := slices.IndexFunc(f.Subject.Words, func(own statement.Word) bool { return own.Sense == w.Sense }); at >= 0 && names(w) {
 			if f.Subject.Words[at].Weight = w.Weight / 3; bare {
@@ -355,7 +360,7 @@ func (t *text) isSuperlative(i int) bool {
 	tok := t.at(i)
 	if tok.Spells("most", "least") {
 		next := t.at(i + 1)
-		return next.IsContent() && !next.IsPlural() && !t.index.Knows(next.Sense)
+		return next.IsContent() && !next.IsPlural() && !t.index.Knows(next.Sense) && !next.Is(language.Amount)
 	}
 	unknown := tok.Kind == words.Letters && !t.index.Language.IsOrdinary(tok.Token) && !t.index.Knows(tok.Sense)
 	return unknown && len(tok.Text) >= len("driest") && tok.Text[len(tok.Text)-3:] == "est"
@@ -369,4 +374,19 @@ func (t *text) isInAName(s language.Sense) bool {
 	return slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool {
 		return slices.ContainsFunc(table.Measures, func(c *evidence.Column) bool { return c.Words.Has(s) })
 	})
+}
+
+// inheritSubject gives a figure the measure that its sentence opens with: "Cancellations were higher too, at 2.3%".
+func (t *text) inheritSubject(f *figure) {
+	c := f.clause
+	for c.previous != nil && !c.joined && len(c.previous.figures) == 0 && !c.previous.bracketed {
+		c = c.previous
+	}
+	if c != f.clause && !slices.ContainsFunc(f.Subject.Words, func(w statement.Word) bool { return w.Counted }) {
+		for i := c.first; i < t.phraseEnd(t.skip(c.first, 1, language.Determiner)); i++ {
+			if t.at(i).mention == nil && t.isInAName(t.at(i).Sense) {
+				t.addWord(&f.Subject, i, statement.FirmWeight)
+			}
+		}
+	}
 }

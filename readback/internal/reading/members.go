@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
@@ -20,7 +21,6 @@ type members struct {
 	blocked bool
 	// inherits is set while the names are those that a block stands under.
 	inherits bool
-	asked    bool
 }
 
 func (list *members) add(m *mention, strength statement.Strength, own bool) {
@@ -32,12 +32,12 @@ func (list *members) add(m *mention, strength statement.Strength, own bool) {
 			list.Stranger, list.blocked = m.name.Text, true
 		}
 		return
-	case !own && !list.inherits && (m.isTime() || !m.proper):
+	case m.titled, !own && !list.inherits && (m.isTime() || !m.proper):
 		strength = statement.Weak
 	case !m.proper:
 		strength = min(strength, statement.Near)
 	}
-	list.addMember(statement.Member{Names: m.names(), Strength: strength, Except: m.role == except, Own: own, Loose: !m.proper, Asked: list.asked}, m.role == against || m.role == aside)
+	list.addMember(statement.Member{Names: m.names(), Strength: strength, Except: m.role == except, Own: own, Loose: !m.proper}, m.role == against || m.role == aside)
 }
 
 func (list *members) hasLabel() bool {
@@ -66,10 +66,11 @@ func (list *members) rivals(nearer, m statement.Member) bool {
 	if nearer.Names[0].Rivals(m.Names[0]) {
 		return true
 	}
-	return (!m.Own || m.Strength < statement.Firm || m.Names[0].Labels == nil && !m.IsTime()) && slices.ContainsFunc(list.index.Results, func(t *evidence.Table) bool {
+	unsure := !m.Own || m.Strength < statement.Firm || m.Names[0].Labels == nil && !m.IsTime()
+	return slices.ContainsFunc(list.index.Results, func(t *evidence.Table) bool {
 		a, _ := nearer.Rows(t)
 		b, _ := m.Rows(t)
-		return len(a) > 0 && len(b) > 0 && len(a.Intersect(b)) == 0
+		return (unsure || t.IsOfRecords()) && len(a) > 0 && len(b) > 0 && len(a.Intersect(b)) == 0
 	})
 }
 
@@ -132,6 +133,11 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 		}
 	}
 	t.addClause(list, a, f)
+	for _, m := range s.mentions {
+		if c := t.at(m.first).clause; m.role == except && c.outer == a.clause && len(c.figures) == 0 {
+			list.add(m, statement.Firm, true) // "sales (excluding Leeds) were"
+		}
+	}
 	t.addEarlier(list, a)
 	for _, header := range t.headersOf(s) {
 		for _, m := range header.mentions {
@@ -141,14 +147,29 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 		}
 	}
 	for _, m := range s.mentions {
-		if m.first > a.last && m.owner == nil && len(t.at(m.first).clause.figures) == 0 {
+		if c := t.at(m.first).clause; m.first > a.last && m.owner == nil && (len(c.figures) == 0 && !c.bracketed || c == a.clause) {
 			list.add(m, statement.Weak, false)
 		}
 	}
 	for _, m := range s.mentions {
 		list.addMember(statement.Member{Names: m.names()}, true)
 	}
+	for i := range list.Others {
+		list.Others[i].InSentence = true
+	}
 	t.addContext(list, a)
+	// A common word gives way to a name that no row has with it.
+	all := slices.Clone(list.Members)
+	list.Members = slices.DeleteFunc(list.Members, func(m statement.Member) bool {
+		return m.Loose && slices.ContainsFunc(all, func(name statement.Member) bool {
+			return name.Strength == statement.Firm && !name.IsTime() && list.rivals(name, m)
+		})
+	})
+	if f != nil && t.at(f.lead-1).does(language.Rest) { // "the other four"
+		labels := slices.DeleteFunc(slices.Clone(a.Subject.Members), statement.Member.IsTime)
+		a.Subject.Members = slices.DeleteFunc(a.Subject.Members, func(m statement.Member) bool { return !m.IsTime() })
+		a.Subject.Others = append(labels, a.Subject.Others...)
+	}
 }
 
 // counterpart returns f's own name in "A and B won $1 and $2, respectively".
@@ -186,7 +207,7 @@ func (t *text) areListed(f, g *figure) bool {
 			i = t.closing(i)
 		case tok.mention != nil || tok.IsVerb() && listed:
 			return false
-		case tok.Text == "," || tok.Is(language.Coordinator):
+		case tok.Text == "," || tok.Is(language.Coordinator) || tok.Spells("vs", "versus") && f.clause.outer != nil:
 			listed = true
 		}
 	}
@@ -204,9 +225,11 @@ func (t *text) addClause(list *members, a *anchor, f *figure) {
 		case m.role == against && t.leadsTo(m, a):
 			own.role = subject
 			list.add(&own, statement.Firm, true)
+		case m.role == against && a.Relation == statement.Level && t.at(m.last+1).Text == ":":
+			list.add(m, statement.Weak, false)
 		case a.Subject.Picks.Has(statement.Other) && t.isSeparated(m, a) && !m.isTime(), a.Base && m.last < t.skip(a.lead-1, -1, language.Determiner)-1:
 			list.add(m, statement.Weak, false)
-		case m.owner != nil && m.owner != f, t.isSeparated(m, a) && !a.Subject.Picks.Has(statement.Other), follows && m.isTime() && t.findFigure(m.last, a.lead) != nil:
+		case m.owner != nil && m.owner != f, t.isSeparated(m, a) && !a.Subject.Picks.Has(statement.Other), follows && m.isTime() && t.findFigure(m.last, a.lead) != nil && !t.at(m.last+1).IsVerb():
 			list.add(m, statement.Near, false)
 		default:
 			list.add(t.listEndingAt(m), statement.Firm, m.proper || a.lead-m.last <= 4)
@@ -220,7 +243,7 @@ func (t *text) addClause(list *members, a *anchor, f *figure) {
 			list.add(m, statement.Near, true)
 		case f == nil && m.isTime():
 			list.add(m, statement.Near, true)
-		default:
+		case a.Relation != statement.Change && (m.isTime() || m.owner != nil || a.Subject.Picks.Has(statement.Other)):
 			list.add(m, statement.Weak, false)
 		}
 	}
@@ -236,7 +259,7 @@ func (t *text) leadsTo(m *mention, a *anchor) bool {
 	if a.Figure == nil || a.Relation == statement.Change {
 		return false
 	}
-	if a.clause.outer != nil && t.find(a.last+1, a.last+3, language.Versus) >= 0 {
+	if (a.clause.outer != nil || t.at(m.last+1).Text == ":") && t.find(a.last+1, a.last+3, language.Versus) >= 0 {
 		return false // "fewer than York (10 vs 14)"
 	}
 	next := t.at(t.skip(m.last+1, 1, language.Generic))
@@ -252,7 +275,10 @@ func (t *text) leadsTo(m *mention, a *anchor) bool {
 // isBase reports whether f is the whole of which something is a part: "11 of 27", "a slice of our $5M".
 func (t *text) isBase(f *figure) bool {
 	of := t.skip(f.lead-1, -1, language.Determiner, language.Whole)
-	return t.at(of).Is(language.Of) && (of < f.lead-1 && !t.at(f.lead-1).Spells("a", "an") || t.findFigure(of-2, of) != nil)
+	if t.at(f.lead-1).Text == "'s" {
+		of = t.skip(f.lead-3, -1, language.Determiner) // "of the farm's 900"
+	}
+	return t.at(of).Is(language.Of) && (of < f.lead-1 && !t.at(f.lead-1).Spells("a", "an") || t.at(of-1).Text == "out" || t.findFigure(of-2, of) != nil)
 }
 
 func (t *text) findFigure(from, to int) *figure {
@@ -267,7 +293,8 @@ func (t *text) findFigure(from, to int) *figure {
 // addEarlier walks back through the sentence. A name stays firm across an aside and across an opening phrase.
 func (t *text) addEarlier(list *members, a *anchor) {
 	strength, limit := statement.Firm, a.first
-	if a.Base || a.Subject.Picks.Has(statement.Rest|statement.Other) || t.isOfAnother(a) {
+	opens := a.clause.joined && len(a.clause.figures) > 0 && a.clause.figures[0].Definite && a.clause.figures[0].lead == a.clause.first+2 // "and the 6 hired since"
+	if opens || a.Base || a.Subject.Picks.Has(statement.Rest|statement.Other) || t.isOfAnother(a) {
 		strength = statement.Weak
 	}
 	for from := a.clause; ; {
@@ -293,18 +320,25 @@ func (t *text) addEarlier(list *members, a *anchor) {
 
 // addFrom adds what an earlier clause is about, as far as a token.
 func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength statement.Strength) {
+	if versus := c.figures; len(versus) > 0 && versus[0].Subject.Picks.Has(statement.Other) && c.previous != nil && cmp.Or(a.clause.outer, a.clause).joined {
+		return // the far side of a comparison is not what the sentence goes on about
+	}
 	var last *figure
 	for _, g := range c.figures {
-		if g.first < limit {
+		if g.first < limit && (last == nil || !g.Base && !g.Subject.Picks.Has(statement.Other)) {
 			last = g
 		}
 	}
 	for _, m := range slices.Backward(c.mentions) {
 		if own := *m; m.first < limit && (last == nil || m.first > last.last && m.owner != last) {
-			if m.role == against && t.leadsTo(m, a) {
+			if m.role == against && t.leadsTo(m, a) || m.role == except && t.at(m.last+2).Spells("which", "whose", "at") && t.at(m.last+1).Text == "," {
 				own.role = subject
 			}
-			list.add(&own, strength, strength == statement.Firm)
+			if m.lower && m.first > c.first+2 && m.role != except { // it describes the subject, and may not be true of the figure
+				list.add(&own, statement.Weak, false)
+			} else {
+				list.add(&own, strength, strength == statement.Firm)
+			}
 		}
 	}
 	if last == nil {
@@ -313,6 +347,9 @@ func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength 
 	for _, m := range last.Subject.Members {
 		if m.Strength > statement.Weak {
 			m.Strength = min(m.Strength, strength)
+			if noun := t.at(last.last + 1).mention; noun != nil && noun.names()[0] == m.Names[0] && c != a.clause.outer && len(a.Subject.Counted()) > 0 {
+				m.Strength = statement.Weak // "2 engineers and 3 managers"
+			}
 			if m.Own = m.Own && m.Strength == statement.Firm; !m.Own && (m.IsTime() || m.Loose) && c != a.clause.outer {
 				m.Strength = statement.Weak
 			}
@@ -328,10 +365,11 @@ func (t *text) addContext(list *members, a *anchor) {
 	const farthest = 3
 	s := a.clause.sentence
 	strength := statement.Weak
-	if t.at(s.first).does(language.Pronoun) && s.previous != nil && s.previous.block == s.block {
+	if (t.at(s.first).does(language.Pronoun) || t.at(s.first).Text == "that" && t.at(s.first+1).Is(language.TimeNoun)) && s.previous != nil && s.previous.block == s.block {
 		strength = statement.Near
 	}
 	for earlier, n := s.previous, 0; earlier != nil && earlier.block == s.block && n < farthest; earlier, n = earlier.previous, n+1 {
+		list.inherits = strength == statement.Near && len(earlier.mentions) == 1 && len(earlier.figures) == 0 && a.Subject.Picks == 0
 		for _, m := range t.topicsOf(earlier) {
 			if a.Subject.Whole && !m.isTime() && strength == statement.Weak {
 				list.addMember(statement.Member{Names: m.names()}, true)
@@ -341,7 +379,7 @@ func (t *text) addContext(list *members, a *anchor) {
 		}
 		strength = statement.Weak
 	}
-	list.blocked = list.Stranger != ""
+	list.blocked, list.inherits = list.Stranger != "", false
 	for _, context := range t.contextOf(s) {
 		// A paragraph is the context of the list or table under it, and only a hint to the next paragraph.
 		hint := t.kindOf(context.block) == prose.Paragraph && t.at(context.end-1).Text != ":" && t.at(context.end-2).Text != ":"
@@ -355,7 +393,6 @@ func (t *text) addContext(list *members, a *anchor) {
 			}
 		}
 	}
-	list.asked = true
 	for _, asked := range t.question.sentences {
 		for _, m := range asked.mentions {
 			list.add(m, statement.Weak, false)
@@ -405,7 +442,7 @@ func (t *text) hasUnknownName(c *clause) bool {
 func (t *text) isOfAnother(a *anchor) bool {
 	from := a.clause.sentence.first
 	for _, m := range a.clause.sentence.mentions {
-		if m.last < a.first && m.proper && !m.isTime() {
+		if m.last < a.first && m.proper && (!m.isTime() || m.last+1 == a.clause.opened) {
 			from = m.last + 1
 		}
 	}

@@ -22,9 +22,13 @@ type mention struct {
 	parts []*mention
 	// proper is false for an ordinary word that a label happens to have.
 	proper bool
+	// lower marks one that is written in lower case, and titled one whose words are in a table's title.
+	lower, titled bool
 	// stranger marks a proper name that the data does not hold.
 	stranger bool
-	role     role
+	// onward is the stretch of time that starts with one after "since".
+	onward *evidence.Name
+	role   role
 	// owner is the figure that it follows: "$5 for SMB".
 	owner *figure
 }
@@ -111,17 +115,23 @@ func (t *text) labelAt(first int, match evidence.Match) *mention {
 	}
 	capital := slices.ContainsFunc(tokens, func(tok token) bool { return tok.Case != words.Lower || tok.figure != nil })
 	// A capital that opens a line says nothing, unless the line is just that label.
-	ordinary := len(tokens) == 1 && t.startsLine(first) && (t.index.Language.IsOrdinary(tokens[0].Token) || t.index.Knows(tokens[0].Sense) && !match.Whole)
+	ordinary := len(tokens) == 1 && t.startsLine(first) && !t.at(m.last+1).IsVerb() && (t.index.Language.IsOrdinary(tokens[0].Token) || t.index.Knows(tokens[0].Sense) && !match.Whole)
 	alone := t.startsLine(first) && t.at(m.last+1).Spells("\n", ":") && match.Whole
 	m.proper = capital && (!ordinary || match.Whole && !tokens[0].Is(language.Function) && match.Labels[0].Cells != nil) || alone
 	inCells := slices.ContainsFunc(match.Labels, func(l *evidence.Label) bool { return l.Cells != nil })
-	if !m.proper && (!inCells && t.roleAt(first) != except || !slices.ContainsFunc(tokens, func(tok token) bool { return tok.IsContent() })) {
+	if !m.proper && (!inCells && t.roleAt(first) != except || !slices.ContainsFunc(tokens, func(tok token) bool { return tok.IsContent() || tok.Text == "-" })) {
 		return nil
 	}
-	if !m.proper && !match.Whole && len(tokens) == 1 && (t.index.Names(tokens[0].Sense) || t.isThing(tokens[0].Sense) || len(match.Labels) > 2) {
+	shared := t.index.Names(tokens[0].Sense) || t.isThing(tokens[0].Sense)
+	if !m.proper && len(tokens) == 1 && !match.Whole && (shared || len(match.Labels) > 2) {
 		return nil // a word that a column has too, or that many labels have
 	}
-	m.name = t.nameOf(m.first, m.last, match.Labels)
+	// Where the data itself writes a label in lower case, a capital is not needed to tell it from a word.
+	if spelled := match.Whole && match.Exact && inCells && !shared; spelled && t.quote(m.first, m.last) == match.Labels[0].Text {
+		m.proper = m.proper || tokens[0].Classes == (language.Classes{})
+	}
+	m.name, m.lower = t.nameOf(m.first, m.last, match.Labels), !capital
+	m.titled = len(t.index.Results) == 1 && t.index.Results[0].HasInTitle(m.name.Text)
 	return m
 }
 
@@ -256,7 +266,7 @@ func (t *text) listFrom(m *mention) *mention {
 	if closed == 0 {
 		return nil
 	}
-	return &mention{first: m.first, last: parts[closed-1].last, parts: parts, proper: m.proper, stranger: m.stranger}
+	return &mention{first: m.first, last: parts[closed-1].last, parts: parts, proper: m.proper, lower: m.lower, stranger: m.stranger}
 }
 
 func areAlike(a, b *mention) bool {
@@ -268,7 +278,7 @@ func areAlike(a, b *mention) bool {
 func (t *text) startsNewClause(m, next *mention) bool {
 	follows := t.at(t.skip(next.last+1, 1, language.Copula, language.Verb))
 	owned := false
-	for i := m.first - 1; i > m.first-6 && !owned; i-- {
+	for i := m.first - 1; i > m.first-6 && !owned && !t.at(i).Spells("\n", "."); i-- {
 		owned = t.at(i).figure != nil && t.at(i).figure.Exempt == ""
 	}
 	return owned && (follows.figure != nil || follows.qualifies || follows.Spells("'s", "(") || follows.IsPast())
@@ -286,9 +296,19 @@ func (t *text) roleAt(first int) role {
 		}
 		at--
 	}
+	if verb := t.findLast(at-3, at, language.Outdo); verb >= 0 && t.phraseEnd(verb+1) > first && t.at(verb).IsPast() {
+		return against // "defeated Democratic nominee Thomson"
+	}
+	if named := t.at(at - 1).mention; named != nil && t.at(at).Text == "," && t.at(at+1).Spells("a", "an") {
+		return named.role // "Thomson, a Democrat,"
+	}
 	switch before := t.at(at); {
-	case before.does(language.Except):
+	case before.does(language.Except), t.at(at-1).Is(language.Copula) && before.Text == "not" && at+1 < first, before.Text == "with" && t.at(at-1).Text == "not":
 		return except
+	case before.Text == "but" && at == first-1 && t.find(at-4, at, language.Every) >= 0:
+		return except
+	case before.Spells("up", "down") && t.at(at+1).Text == "on" && t.at(at-1).Is(language.Copula):
+		return against
 	case before.Text == "including":
 		return aside
 	case before.does(language.Versus):

@@ -61,11 +61,7 @@ func (t *text) isParameter(f *figure, table *evidence.Table) bool {
 	if slices.ContainsFunc(table.Assumed, n.Supplies) && (t.isSupposed(f) || n.IsBound() && !t.isAsserted(f)) {
 		return true
 	}
-	filters := slices.Clip(table.Filters)
-	for _, c := range table.Columns {
-		filters = append(filters, c.Filters...)
-	}
-	return !t.isAsserted(f) && slices.ContainsFunc(filters, func(filter evidence.Filter) bool { return t.wordsFilter(f, filter) })
+	return !t.isAsserted(f) && slices.ContainsFunc(table.AllFilters(), func(filter evidence.Filter) bool { return t.wordsFilter(f, filter) })
 }
 
 // isAsserted reports whether f is stated as the size of one thing, which a filter does not show: "The pipeline is above $9M".
@@ -83,6 +79,9 @@ func (t *text) wordsFilter(f *figure, filter evidence.Filter) bool {
 	}
 	threshold := n.Side() == 0 && t.find(f.first-3, f.last+4, language.Threshold) >= 0 || n.Range != numeral.NoRange
 	ofTheRest := n.Side() != 0 && f.clause.classes.Has(language.Negation, language.Rest)
+	if v, ok := filter.Bound(); ok && n.Side() != 0 && n.Equals(v, filter.Unit) && !f.clause.sentence.classes.Has(language.Negation, language.Rest) {
+		return n.Differs(filter) == ""
+	}
 	switch filter.Op {
 	case ">", ">=":
 		return n.Side() > 0 || threshold || ofTheRest
@@ -134,4 +133,18 @@ func (t *text) isQuoted(f *figure, table *evidence.Table) bool {
 	after := !t.at(f.last+1).Spells("\n", ".") && definition.has(t.tokens[f.first:f.last+2])
 	withUnit := f.last > f.first && t.at(f.last).IsWord() && definition.has(t.tokens[f.first:f.last+1])
 	return before || after || withUnit
+}
+
+// recallsFilter reports whether f is a statement's constant that stands as a condition, and not as a finding: "in their first 90 days", "rated four stars".
+func (t *text) recallsFilter(f *figure, table *evidence.Table) bool {
+	n := f.Figure
+	graded := t.find(f.first-4, f.last+4, language.Grade) >= 0 && n.IsPlain() && n.Value.Cmp(units.Int(10)) <= 0 && !f.clause.classes.Has(language.Average)
+	ranged := t.at(f.lead-1).Is(language.From) && t.at(f.last+1).Is(language.To) || t.at(f.lead-1).Is(language.To) && t.findFigure(f.lead-2, f.lead) != nil
+	framed := t.isWindow(f) || n.Range != numeral.NoRange || ranged && !f.clause.classes.Has(moving...) || t.at(f.last+1).Text == "-" || t.find(f.last+1, f.last+4, language.Threshold) >= 0
+	return (graded || framed) && n.Side() == 0 && table.FoundRows() && slices.ContainsFunc(table.AllFilters(), func(filter evidence.Filter) bool {
+		return filter.Column != "" && slices.ContainsFunc(filter.Values, func(cell units.Cell) bool {
+			v, ok := cell.Value()
+			return isFilterValue(n, cell, filter) || ok && graded && filter.Admits(n.Value.Cmp(v)) || ok && n.Unit.Dimension() == units.Duration && n.Value.Equal(v)
+		})
+	})
 }

@@ -41,6 +41,9 @@ func (t *text) statesFact(f *figure) bool {
 func (t *text) isSupposed(f *figure) bool {
 	s := f.clause.sentence
 	before := t.at(t.skip(f.lead-1, -1, language.Determiner))
+	if t.at(f.lead-2).Is(language.Determiner) && before.IsContent() { // "at a flat 8%"
+		before = t.at(f.lead - 3)
+	}
 	if s.classes.Has(language.Supposing, language.Modal) || t.kindOf(s.block) == prose.Cell {
 		return !before.Is(language.Copula) || s.classes.Has(language.Supposing)
 	}

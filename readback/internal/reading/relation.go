@@ -19,7 +19,7 @@ var (
 
 func (t *text) describeFigures(s *sentence) {
 	for _, f := range s.figures {
-		f.Base, f.Definite = t.isBase(f), t.at(f.lead-1).Is(language.Definite, language.Rest) || t.at(f.lead-2).Is(language.Definite) && !t.at(f.lead-1).IsVerb()
+		f.Base, f.Definite = t.isBase(f), t.at(f.lead-1).Is(language.Definite, language.Rest) || t.at(f.lead-2).Is(language.Definite) && t.at(f.lead-1).IsContent() && !t.at(f.lead-1).IsVerb()
 		t.relate(f)
 		t.claimMentions(f)
 	}
@@ -27,6 +27,7 @@ func (t *text) describeFigures(s *sentence) {
 		t.describe(&f.anchor, f)
 		t.inheritWords(f)
 		t.restate(f)
+		t.shareSubject(f)
 		t.negate(f)
 		f.Figure.PerUnit = f.Cues.Has(language.Per) && f.Figure.Unit.Dimension() == units.Money
 	}
@@ -96,22 +97,26 @@ func (t *text) describeExtent(a *anchor) {
 	case numeral.AtLeast:
 		d.Picks |= statement.Least * statement.Picks(btoi(t.at(a.lead).Spells("as", "a")))
 	}
-	d.Whole = d.Statistic == evidence.Sum
+	if at := slices.IndexFunc(t.question.figures, t.question.isTopN); at >= 0 {
+		n, _ := t.question.figures[at].Figure.Value.Int64()
+		a.AskedTop = int(min(n, 1<<20))
+	}
+	d.Whole = d.Statistic == evidence.Sum || t.at(c.first).Is(language.Total) && t.at(c.first+1).Is(language.Determiner)
 	for i := t.find(from, to, language.Whole); i >= 0 && !a.Against.Whole; i = t.find(i+1, to, language.Whole) {
-		if t.at(i).Text == "all" && t.at(i-1).Text == "across" || t.at(i).Is(language.Total) {
-			d.Whole, d.Across = true, d.Across.With(t.at(i+1).Sense)
+		if t.at(i).Text == "all" && (t.at(i-1).Text == "across" || t.at(i-1).Spells("over", "for") && t.at(i+1).IsPlural()) || t.at(i).Is(language.Total) {
+			d.Whole, d.All, d.Across = true, true, d.Across.With(t.at(i+1).Sense)
 		}
 	}
 	each := t.find(from, to, language.Each)
 	spreads := t.at(each-1).Text == "across" || t.at(each+1).Is(language.TimeNoun, language.Of)
 	d.Each = each >= 0 && !spreads && !a.Definite && t.findFigure(a.last+1, each) == nil
-	d.Each = d.Each || a.Figure.IsBound() && a.Cues.Has(language.Every)
+	d.Each = (d.Each || a.Figure.IsBound() && a.Cues.Has(language.Every, language.Steady)) && !a.Against.Whole
 	for i := c.sentence.first; i < to; i++ {
 		if few := t.at(i).figure; few != nil && i < a.first && few.isSizeFor(a) {
 			n, _ := few.Figure.Value.Int64()
 			d.Size = int(min(n, 1<<20))
 		}
-		if top := t.at(i).figure; top != nil && top.first != a.first && t.isTopN(top) {
+		if top := t.at(i).figure; top != nil && top.first != a.first && top.Exempt != statement.Time && t.isTopN(top) {
 			n, _ := top.Figure.Value.Int64()
 			if d.Top = int(min(n, 1<<20)); t.picksIn(i-2, i+3)&(statement.Greatest|statement.Least) == statement.Least {
 				d.Top = -d.Top
@@ -131,8 +136,11 @@ func directionOf(tok *token) int {
 	return 0
 }
 
-func (a *anchor) point(relation statement.Relation, word *token) {
+func (t *text) point(a *anchor, relation statement.Relation, word *token) {
 	a.Relation, a.Direction, a.ByQuality = relation, directionOf(word), word.Is(language.Quality)
+	if a.Direction != 0 {
+		a.Pointer[0], a.Pointer[1] = t.doc.Source(word.Start, word.End)
+	}
 }
 
 // relate says whether a figure is a level, a change, or an end of a move.
@@ -157,16 +165,18 @@ func (t *text) relate(f *figure) {
 	switch before := t.at(link); {
 	case t.at(f.last+1).Text == "→", f.upper != nil && c.outer != nil && c.outer.classes.Has(moving...):
 		f.Relation = statement.Origin
+	case c.outer != nil && link == c.first && before.Text == "was": // "3.5% (was 3.8%)"
+		f.Relation = statement.Origin
 	case before.Text == "→":
 		f.Relation = statement.Reached
 	case before.Is(language.From) && verb >= 0 && t.movesFrom(f, verb):
-		f.point(statement.Origin, t.at(verb))
+		t.point(&f.anchor, statement.Origin, t.at(verb))
 	case before.Is(language.To) && verb >= 0, f.lower != nil:
-		f.point(statement.Reached, t.at(verb))
+		t.point(&f.anchor, statement.Reached, t.at(verb))
 	case after >= 0 && (directionOf(t.at(after)) != 0 || verb < 0 && t.findLast(c.first, f.lead, comparing...) < 0):
-		f.point(statement.Change, t.at(after))
+		t.point(&f.anchor, statement.Change, t.at(after))
 	case before.Is(language.By) && t.findLast(c.first, link, slices.Concat(moving, comparing)...) >= 0:
-		f.point(statement.Change, t.at(t.findLast(c.first, link, slices.Concat(moving, comparing)...)))
+		t.point(&f.anchor, statement.Change, t.at(t.findLast(c.first, link, slices.Concat(moving, comparing)...)))
 	case f.Figure.Form == numeral.Multiple:
 	default:
 		if t.relateByNoun(f, link); after >= 0 {
@@ -175,6 +185,10 @@ func (t *text) relate(f *figure) {
 	}
 	if loss := t.signWord(f); f.Relation == statement.Level && loss != nil {
 		if f.Direction = 1; loss.Is(language.Loss) {
+			f.Direction = -1
+		}
+		if loss == t.at(f.lead-1) && loss.IsVerb() && t.find(f.last, c.end, language.Since, language.Between) >= 0 {
+			t.point(&f.anchor, statement.Change, loss) // "has lost 267 pallets since May"
 			f.Direction = -1
 		}
 	}
@@ -195,7 +209,7 @@ func (t *text) relateByNoun(f *figure, link int) {
 	}
 	switch word := t.at(link); {
 	case word.does(language.Up, language.Down, language.Change, language.Gap) && word.mention == nil:
-		f.point(statement.Change, word)
+		t.point(&f.anchor, statement.Change, word)
 		if word.Text == "growth" && f.Figure.Sign == numeral.Minus {
 			f.Direction = 0
 		}
@@ -278,9 +292,22 @@ func (t *text) pair(f *figure) {
 	}
 	figures := f.clause.sentence.figures
 	at := slices.Index(figures, f)
-	if t.at(f.lead-1).Is(language.From) && f.Relation == statement.Level && at+1 < len(figures) && t.at(figures[at+1].lead-1).Is(language.To) {
-		f.Subject.Picks |= statement.Least // "from 3% (East) to 12% (West)"
-		figures[at+1].Subject.Picks |= statement.Greatest
+	if at > 0 && t.at(f.lead-1).Text == "or" && f.lead-figures[at-1].last < 8 && f.Relation == statement.Level {
+		amount, share := figures[at-1], f
+		if amount.Figure.IsRelative() {
+			amount, share = share, amount
+		}
+		if share.Figure.IsRelative() && !amount.Figure.IsRelative() && amount == amount.clause.figures[0] && amount.Relation == statement.Level {
+			amount.Share = share.Statement
+		}
+	}
+	if opens := t.at(f.lead - 1); f.Relation == statement.Level && at+1 < len(figures) {
+		// "From 3% (East) to 12% (West)", "between 990 hPa and 1020 hPa".
+		link := t.at(figures[at+1].lead - 1)
+		if opens.Is(language.From) && link.Is(language.To) || opens.Is(language.Between) && link.Is(language.Coordinator, language.To) {
+			f.Subject.Picks |= statement.Least
+			figures[at+1].Subject.Picks |= statement.Greatest
+		}
 	}
 	if f.Relation != statement.Origin {
 		return
@@ -307,5 +334,18 @@ func (t *text) isRemainder(tok token) bool {
 
 // isSizeFor reports whether f says how many rows a statement takes: "the four account for 60%".
 func (f *figure) isSizeFor(a *anchor) bool {
-	return f.Definite && f.Figure.IsPlain() && f.clause == a.clause && !cmp.Or(f.Base, a.Base)
+	const most = 30
+	return f.Definite && f.Figure.IsPlain() && f.Figure.Value.Cmp(units.Int(most)) <= 0 && f.Exempt != statement.Time && f.clause == a.clause && !cmp.Or(f.Base, a.Base)
+}
+
+// shareSubject gives the 27 of "11 of 27" the names of its part. It may be theirs or the whole's, and no one else's.
+func (t *text) shareSubject(f *figure) {
+	part := t.findFigure(f.lead-2, f.lead)
+	if !f.Base || part == nil {
+		return
+	}
+	f.Subject.Members = slices.DeleteFunc(slices.Clone(part.Subject.Members), func(m statement.Member) bool { return m.Loose })
+	for i, m := range f.Subject.Members {
+		f.Subject.Members[i].Strength = min(m.Strength, statement.Near)
+	}
 }

@@ -20,6 +20,7 @@ func (t *text) findStrangers() {
 			continue
 		}
 		for i := s.first; i < s.end; i++ {
+			t.addExcluded(i)
 			last := i - 1
 			for last+1 < s.end && t.isCapitalised(last+1, last >= i) {
 				last++
@@ -86,10 +87,13 @@ func (t *text) standsAsName(m *mention) bool {
 	if first.Case == words.Upper && !next.IsVerb() || t.at(m.first-1).Text == "(" {
 		return false // an abbreviation, or a remark
 	}
+	if t.at(m.first-1).Text == "the" && t.at(m.first-2).Is(language.Preposition) && m.last > m.first && t.index.Results != nil && t.index.Results[0].SQL == "" {
+		return false // a setting, such as "in the National Assembly", that a host's table need not name
+	}
 	if !t.startsLine(m.first) {
 		return !next.IsContent() && next.figure == nil || next.IsVerb()
 	}
-	inflected := m.last == m.first && (first.IsPlural() || first.IsPast() || strings.HasSuffix(first.Text, "ing") || strings.HasSuffix(first.Text, "ly"))
+	inflected := m.last == m.first && (first.IsPlural() || strings.HasSuffix(first.Text, "ed") || strings.HasSuffix(first.Text, "ing") || strings.HasSuffix(first.Text, "ly"))
 	labels := next.Spells(":", "\n") && t.kindOf(t.blockAt(first.Start)) != prose.Paragraph
 	return !inflected && (next.Is(language.Verb) || next.IsPast() || labels || m.last > m.first && next.Is(language.Copula))
 }
@@ -101,4 +105,16 @@ func (t *text) isOtherSurname(first, last int) bool {
 		return false
 	}
 	return given.proper && t.at(first).Case == words.Title && t.index.Language.IsEnglish()
+}
+
+// addExcluded asks the data about a common word that the sentence leaves out: "not counting cancelled orders".
+func (t *text) addExcluded(i int) {
+	tok := t.at(i)
+	if !t.at(i-1).does(language.Except) || t.at(i-1).Spells("without", "outside", "besides") || !tok.IsContent() || tok.Is(language.Except) || tok.mention != nil || tok.figure != nil || tok.Case != words.Lower {
+		return
+	}
+	name := &evidence.Name{Text: strings.TrimSuffix(tok.Text, "s")}
+	if name.HeldIn = t.index.Find(name.Text); len(name.HeldIn) > 0 && name.HeldIn[0].Column != "" {
+		t.add(&mention{first: i, last: i, proper: true, name: name}, "")
+	}
 }

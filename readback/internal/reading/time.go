@@ -22,6 +22,9 @@ func (t *text) findTimes(split []language.Token) {
 			continue
 		}
 		m := &mention{first: found.First, last: found.Last, proper: true, name: t.timeName(found)}
+		if t.at(t.skip(found.First-1, -1, language.Determiner)).Text == "since" && len(found.Readings) > 0 {
+			m.onward = t.onwardFrom(m.name.Text, found.Readings[0])
+		}
 		t.add(m, statement.Time)
 		// A time of day, or one in the name of a column, dates no figure.
 		if len(found.Readings) == 0 || found.Relative && t.at(found.First).Spells("next", "coming") && found.Last > found.First+1 || t.at(found.First-1).Text == "_" {
@@ -70,7 +73,13 @@ func (t *text) standsAsTime(found period.Mention) bool {
 	if header, ok := t.headerOver(f.Figure.Start); ok && header.Column > 0 && t.startsLine(found.First) {
 		return known && !t.namesMeasure(header)
 	}
+	listed := t.at(t.skip(found.First-1, -1, language.Coordinator))
+	if listed.Text == "," {
+		listed = t.at(t.skip(found.First-1, -1, language.Coordinator) - 1)
+	}
 	switch {
+	case listed != before && listed.mention != nil && listed.figure != nil && known:
+		return true // "1921, 1931 and 1946"
 	case t.question == nil:
 		return !counted || introduced || before.Is(language.Determiner)
 	case counted:
@@ -143,7 +152,7 @@ func (t *text) stretchFrom(m *mention) *mention {
 		return nil
 	}
 	before := t.at(t.skip(m.first-1, -1, language.Determiner))
-	opened := before.Is(language.From) || !before.Is(language.Preposition) || before.Spells("for", "during") || link.Text != "to"
+	opened := before.Is(language.From) || !before.Is(language.Preposition) || before.Spells("for", "during") || before.Text == "in" && t.findFigure(m.first-3, m.first) == nil || t.at(end.last).figure != nil && m.name.Periods != nil && !m.name.Periods[0].HasYear() || link.Text != "to"
 	between := link.Is(language.Coordinator) && before.Is(language.Between)
 	if joined := link.Is(language.To) && opened || link.Text == "-" || between; !joined {
 		return nil
@@ -160,4 +169,18 @@ func (t *text) isYear(f *figure) bool {
 	n, _ := f.Figure.Value.Int64()
 	_, counted := t.countedNoun(f.last)
 	return f.Figure.IsPlain() && len(f.Figure.Text) == len("2024") && period.IsYear(int(n)) && !counted
+}
+
+// onwardFrom returns all the time from a period on. A month with no year is the last such that the evidence has.
+func (t *text) onwardFrom(written string, p period.Period) *evidence.Name {
+	year := 0
+	for _, known := range t.index.Times() {
+		if known.HasYear() && p.Contains(known) {
+			year = max(year, known.From.Year)
+		}
+	}
+	if p = p.In(year); !p.HasYear() {
+		return nil
+	}
+	return &evidence.Name{Text: written, Periods: []period.Period{{From: p.From, To: period.Always.To}, {From: p.Following().From, To: period.Always.To}}}
 }

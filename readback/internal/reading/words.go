@@ -1,7 +1,9 @@
 package reading
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/prose"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
@@ -33,11 +35,11 @@ func (t *text) wordStatements() (list []*statement.Statement) {
 
 func (t *text) anchorAt(i int) *anchor {
 	tok := t.at(i)
-	if !tok.isFree() || tok.Classes == (language.Classes{}) || tok.figure != nil {
+	if !tok.isFree() || tok.Classes == (language.Classes{}) && !t.isSuperlative(i) || tok.figure != nil {
 		return nil
 	}
 	a := &anchor{Statement: &statement.Statement{}, lead: i, first: i, last: i, clause: tok.clause}
-	for t.at(a.last+1).Classes == tok.Classes && t.at(a.last+1).isFree() {
+	for t.at(a.last+1).Classes == tok.Classes && t.at(a.last+1).isFree() && tok.Classes != (language.Classes{}) {
 		a.last++
 	}
 	c := a.clause
@@ -45,51 +47,56 @@ func (t *text) anchorAt(i int) *anchor {
 	sized := slices.ContainsFunc(c.figures, func(f *figure) bool {
 		return f.Relation == statement.Change || f.Relation == statement.Origin || f.Figure.IsRelative() && f.last+1 >= i-1 && f.last < i
 	})
+	bare := t.findFigure(c.sentence.first, c.end) == nil && tok.mention == nil && !c.classes.Has(slices.Concat(moving, comparing, []language.Class{language.Most, language.Least, language.Benchmark})...)
 	switch {
-	case tok.Text == "majority" || tok.Is(language.Majority) && t.at(i-1).Text != "the" && len(c.sentence.mentions) == 1:
+	case tok.Text == "majority" || tok.Is(language.Majority) && tok.Text != "of" && t.at(i-1).Text != "the" && len(c.sentence.mentions) == 1:
 		a.Relation = statement.Majority
 	case t.comparesAt(a) && !sized:
-		a.point(statement.Comparison, tok)
-		if a.Direction == 0 {
-			a.Direction = 1 // "reached quota"
+		t.point(a, statement.Comparison, tok)
+		a.Direction = cmp.Or(a.Direction, 1) // "reached quota"
+	case (tok.Is(language.Most, language.Least) || t.isSuperlative(i)) && t.isExtreme(a):
+		a.Relation, a.Direction = statement.Extreme, btoi(tok.Is(language.Most))-btoi(tok.Is(language.Least))
+		if a.ByQuality = tok.Spells("best", "worst"); a.ByQuality {
+			a.Direction = 1 - 2*btoi(tok.Text == "worst")
 		}
-	case tok.Is(language.Most, language.Least) && t.isExtreme(a):
-		if a.Relation = statement.Extreme; !tok.Is(language.Least) && !t.isSuperlative(i) {
-			a.Direction = 1
-		} else if !tok.Is(language.Most) && !t.isSuperlative(i) {
-			a.Direction = -1
-		} else if tok.Spells("best", "worst", "strongest", "weakest") {
-			a.ByQuality, a.Direction = true, 1-2*btoi(tok.Spells("worst", "weakest"))
-		}
-	case tok.Is(language.Up, language.Down) && !sized && (tok.IsVerb() || t.at(i-1).Is(language.Negation, language.Copula)):
-		a.point(statement.Trend, tok)
-	case tok.Text == "no" && t.at(i+1).IsContent() && len(c.figures) == 0 && t.find(i, c.end, language.Benchmark) < 0:
+	case tok.Is(language.Up, language.Down) && !sized && t.movesAt(i):
+		t.point(a, statement.Trend, tok)
+	case bare && (tok.Is(language.Nothing) && t.at(i+1).Spaced || tok.Is(language.Negation) && t.findMark(i, c.end, "any", "single")):
 		a.Relation = statement.None
+	case bare && tok.Is(language.Every) && t.skip(i-1, -1, language.Conjunction) < c.first && !c.classes.Has(language.Negation):
+		a.Relation = statement.All
 	default:
 		return nil
 	}
 	return a
 }
 
-// comparesAt reports whether a word sets its subject against a name, the other rows or a target.
+// movesAt reports whether a word of direction is its clause's verb: "rose", "is down", "kept sliding", "saw an increase".
+func (t *text) movesAt(i int) bool {
+	before := t.at(t.skip(i-1, -1, language.Determiner, language.Steady))
+	return t.at(i).IsVerb() || t.at(i-1).Is(language.Negation, language.Copula, language.Steady, language.Change) && t.at(i-1).mention == nil || before.Spells("has", "have", "saw") || t.at(i+1).Classes == t.at(i).Classes
+}
+
+// comparesAt reports whether a word sets its subject against a name, the other rows or another measure.
 func (t *text) comparesAt(a *anchor) bool {
 	tok, c := t.at(a.first), a.clause
 	next := t.skip(a.last+1, 1, language.Determiner, language.Of, language.Whole)
-	benchmark := t.at(next).does(language.Benchmark)
+	measured := t.at(next).does(language.Benchmark) || t.at(next).mention == nil && t.isInAName(t.at(next).Sense) && t.at(next-1).Is(language.Determiner)
 	if tok.Spells("reached", "hit", "met") {
-		return benchmark
+		return t.at(next).does(language.Benchmark)
 	}
 	if !tok.Is(comparing...) {
 		return false
 	}
-	if than := t.find(a.last+1, min(a.last+6, c.end), language.Versus); than >= 0 && tok.Is(language.More, language.Less) && t.at(than).Text == "than" {
-		return true
+	if tok.Is(language.More, language.Less) && !tok.Is(language.Versus) && !tok.Spells("over", "under") {
+		predicate := t.at(a.last+1).Text == "," && t.find(a.first-3, a.first, language.Copula) >= 0
+		return t.findMark(a.last+1, min(a.last+10, c.end), "than") || predicate
 	}
 	m := t.at(next).mention
 	if m != nil && t.at(m.last+1).Is(language.To) {
 		return false // "led the team to"
 	}
-	return tok.Is(language.Outdo, language.Trail, language.Versus) && (benchmark || t.at(next).does(language.Rest) || m != nil && m.role == against)
+	return measured || !tok.Spells("over", "under") && (t.at(next).does(language.Rest) || m != nil && m.role == against)
 }
 
 // isExtreme tells "the largest" from "the second largest", "one of the largest", "the top 3" and "most deals closed".
@@ -106,31 +113,80 @@ func (t *text) isExtreme(a *anchor) bool {
 	next := t.at(a.last + 1)
 	// "Grew the most" ranks a change, "a record of" and "led the team to" rank nothing, and "peak AQI" is a column.
 	partial = partial || t.find(a.clause.first, a.first, moving...) >= 0 && tok.Spells("most", "least") || tok.Text == "record" && !next.IsContent()
-	partial = partial || t.at(a.last+1).does(moving...) && !t.index.Knows(next.Sense) // "the largest fall"
+	moves := t.find(a.first-1, t.phraseEnd(a.last+1), moving...)
+	partial = partial || moves >= 0 && !t.index.Knows(t.at(moves).Sense) // "the largest fall", "growing fastest"
 	partial = partial || tok.IsVerb() && t.find(a.last+1, a.last+5, language.To) >= 0 || t.index.Knows(tok.Sense) && len(a.clause.figures) != 1
-	return !partial && (next.figure == nil || !t.isTopN(next.figure)) && next.Text != "-"
+	return !partial && (next.figure == nil || !t.isTopN(next.figure)) && (next.Text != "-" || tok.Is(language.Degree) && t.at(a.last+2).IsContent())
 }
 
 // complete gives a statement in words its span, its figure, and its quantifier.
 func (t *text) complete(a *anchor) {
 	c := a.clause
-	a.Start, a.End = t.doc.Source(t.tokens[a.first].Start, t.tokens[a.last].End)
-	if not := t.findLast(c.first, a.first, language.Negation); not >= 0 && t.at(not+1).Text != "-" {
-		a.Negated = true
-		a.Subject.Each = t.at(not).Spells("no", "none", "never")
+	if not := t.findLast(c.first, a.first, language.Negation, language.Nothing); not >= 0 && t.at(not+1).Text != "-" && a.Relation != statement.None {
+		a.Negated, a.Subject.Each = true, t.at(not).Is(language.Nothing)
 	}
-	if a.Universal = c.classes.Has(language.Every); a.Relation == statement.Comparison {
-		next := t.skip(a.last+1, 1, language.Function)
-		t.addWords(&a.Against, next, min(t.phraseEnd(next), next+btoi(t.at(next).Is(language.Benchmark))), statement.FirmWeight)
-		a.Against.Picks |= t.picksIn(a.last+1, c.end) & statement.Rest
+	for i := t.find(c.first, c.end, language.Every); i >= 0; i = t.find(i+1, c.end, language.Every) {
+		ofTime := t.find(i+1, i+4, language.TimeNoun, language.Streak) >= 0 || t.at(i).Spells("always", "throughout")
+		a.Steady, a.Universal = a.Steady || ofTime, a.Universal || (a.Relation != statement.Trend || !ofTime) && t.at(i+1).mention == nil
 	}
+	a.Steady = a.Steady || c.classes.Has(language.Steady)
+	t.nameMeasure(a)
+	t.findFarSide(a)
+	t.findEvidence(a)
+	t.weighUnknownWords(a)
+	// Its span takes in its subject's name, unless that would take in a number too.
+	first := a.first
+	for i := a.first - 1; i >= c.first && t.at(i).figure == nil && t.at(i).clause == c; i-- {
+		if t.at(i).mention != nil {
+			first = i
+		}
+	}
+	a.Start, a.End = t.doc.Source(t.tokens[first].Start, t.tokens[a.last].End)
+}
+
+// findFarSide finds what comes after "than", or what "all" are said to be.
+func (t *text) findFarSide(a *anchor) {
+	c, from := a.clause, a.last
+	switch a.Relation {
+	case statement.Comparison:
+		for i := a.last; i < c.end && t.at(from).Text != "than"; i++ {
+			if t.at(i).Text == "than" {
+				from = i
+			}
+		}
+		a.Against.Picks |= t.picksIn(from+1, c.end) & statement.Rest
+		next := t.skip(from+1, 1, language.Function)
+		a.Against.Words = nil
+		t.addWords(&a.Against, next, t.phraseEnd(next), statement.FirmWeight)
+	case statement.All:
+		from = t.find(a.last, c.end, language.Copula)
+	case statement.None:
+	default:
+		return
+	}
+	for _, m := range c.mentions {
+		rivalled := a.Relation >= statement.None || slices.ContainsFunc(c.sentence.mentions, func(own *mention) bool { return own.first < from && areAlike(own, m) })
+		if from >= 0 && m.first > from && len(a.Against.Members) == 0 && rivalled && m.role != except {
+			a.Against.Members = []statement.Member{{Names: m.names(), Strength: statement.Firm, Own: true}}
+			a.Subject.Members = slices.DeleteFunc(a.Subject.Members, func(own statement.Member) bool {
+				return slices.Equal(own.Names, m.names()) && a.Relation != statement.None
+			})
+		}
+	}
+}
+
+// findEvidence finds the figure that a statement is made with: "SMB led with $275K".
+func (t *text) findEvidence(a *anchor) {
+	c := a.clause
+	named := slices.ContainsFunc(a.Subject.Members, func(m statement.Member) bool { return m.Own })
 	for _, f := range c.sentence.figures {
 		shares := slices.ContainsFunc(f.Subject.Members, func(m statement.Member) bool {
 			return m.Strength > statement.Weak && slices.ContainsFunc(a.Subject.Members, func(own statement.Member) bool { return own.Own && slices.Equal(own.Names, m.Names) })
 		})
 		near := f.clause == c || f.clause.outer == c || f.clause.previous == c && !f.clause.joined || c.previous == f.clause && !c.joined
-		closer := a.Evidence == nil || a.Evidence.Start < a.Start && f.clause == c
-		if near && closer && f.Relation != statement.Origin && (shares || !slices.ContainsFunc(a.Subject.Members, func(m statement.Member) bool { return m.Own })) {
+		another := f.clause != c && f.first > a.last && slices.ContainsFunc(f.clause.mentions, func(m *mention) bool { return m.role == against })
+		closer := a.Evidence == nil || a.Evidence.Figure.Start < t.at(a.first).Start && f.clause == c
+		if near && closer && !another && f.Relation != statement.Origin && (shares || !named) && a.Relation < statement.None {
 			a.Evidence = f.Statement
 			a.Apart = f.clause != c && t.find(f.clause.first, f.lead, language.Verb, language.Copula) >= 0
 		}
@@ -138,7 +194,51 @@ func (t *text) complete(a *anchor) {
 	if a.Evidence != nil && a.Relation != statement.Comparison && !a.Apart {
 		a.Subject.Members = a.Evidence.Subject.Members
 	}
-	a.Vague = a.Vague || a.Relation == statement.Extreme && t.at(a.first-1).Spells("are", "were") || t.findMark(c.sentence.first, c.sentence.end, "among", "apart", "aside", "unless", "those", "these")
+}
+
+// weighUnknownWords allows for the words that neither the evidence nor the question has. One that describes a noun may narrow
+// the rows, and one that names the measure may turn it round, as "the biggest problem" does a rating.
+func (t *text) weighUnknownWords(a *anchor) {
+	c := a.clause
+	from, to := c.first, a.first // the words that name the measure
+	if a.Relation == statement.Extreme || a.Relation == statement.Comparison && t.at(a.last+1).IsContent() && t.at(a.last+1).mention == nil {
+		from, to = a.last+1, t.phraseEnd(a.last+1)
+	}
+	first := c.first
+	if c.previous != nil && t.at(c.previous.first).Is(language.Preposition) {
+		first = c.previous.first // "among the big airlines,"
+	}
+	if top := t.find(first, c.end, language.Slice); top >= 0 && top != a.first && t.at(top-2).Spells("of", "among") {
+		a.Subject.Top = 1
+	}
+	turns := a.Steady && c.sentence.classes.Has(language.Up) && c.sentence.classes.Has(language.Down)
+	some := t.findMark(first, c.end, "apart", "aside", "unless", "only", "among", "those", "these") && a.Subject.Top == 0 || t.at(c.end).Text == "but" && a.Steady
+	ofRows := a.Relation == statement.None && c.classes.Has(language.Row) // "no rows" speaks of a search that found nothing
+	a.Vague = a.Subject.Stranger != "" || turns || some || ofRows || a.Relation == statement.Extreme && t.at(a.first-1).Spells("are", "were")
+	known, unknown := false, false
+	for i := first; i < c.end; i++ {
+		switch tok := t.at(i); {
+		case a.first <= i && i <= a.last:
+		case tok.mention != nil && tok.mention.stranger:
+			a.Vague = true
+		case tok.does(language.Share, language.Per, language.Average):
+			a.Vague = a.Vague || a.Relation != statement.Majority && !t.hasAverages()
+		case !t.isUnexplained(tok) || tok.Is(understood...) || strings.HasSuffix(tok.Text, "ly") || t.question.hasSense(tok.Sense):
+			known = known || from <= i && i < to && (t.index.Knows(tok.Sense) && tok.IsContent() || tok.Is(language.Amount))
+		case a.Relation >= statement.None, t.at(i+1).IsContent() && !t.at(i+1).IsVerb() && i+1 != a.first && t.at(i-1).mention == nil && a.Relation != statement.Trend:
+			a.Vague = true
+		case from <= i && i < to && t.at(i-1).mention == nil:
+			unknown = true
+		}
+	}
+	if unknown && !known || a.Direction == 0 {
+		one := len(t.index.Results) == 1 && len(t.index.Results[0].Measures) == 1
+		a.Direction, a.Vague = 0, a.Vague || !one && !known && a.Relation <= statement.Trend && (unknown || t.at(a.first).Classes == language.Classes{})
+	}
+}
+
+func (t *text) hasSense(s language.Sense) bool {
+	return slices.ContainsFunc(t.tokens, func(tok token) bool { return tok.Sense == s })
 }
 
 func btoi(b bool) int {
@@ -148,21 +248,14 @@ func btoi(b bool) int {
 	return 0
 }
 
-// isVague reports whether a statement has a word that the evidence cannot explain, and that may narrow or change what it measures.
+// isVague reports whether a figure's clause has a word that the evidence cannot explain, and that may narrow or change what it measures.
 func (t *text) isVague(a *anchor) bool {
-	c, counted := a.clause, -1
-	if a.Figure == nil && t.at(a.last).Spells("most", "fewest", "more", "fewer") {
-		counted = t.phraseEnd(a.last+1) - 1 // the unit of "cancelled the most flights"
-	}
+	c := a.clause
 	for i := c.first; i < c.end; i++ {
 		tok := t.at(i)
-		if tok.mention != nil && tok.mention.stranger {
-			return true
-		}
-		plain := tok.Is(understood...)
 		// A rate or an average is explained by any column of that kind.
-		plain = plain || tok.Is(language.Share, language.Average) && (a.Relation == statement.Majority || t.hasAverages()) || i == counted
-		if beside := tok.clause == c && (i < a.first || i > a.last); beside && !plain && t.isUnexplained(tok) {
+		plain := tok.Is(understood...) || tok.Is(language.Share, language.Average) && t.hasAverages()
+		if beside := tok.clause == c && (i < a.first || i > a.last); beside && !plain && t.isUnexplained(tok) || tok.mention != nil && tok.mention.stranger {
 			return true
 		}
 	}
@@ -178,7 +271,7 @@ func (t *text) hasAverages() bool {
 // understood are the classes of words that mean the same whatever the data.
 var understood = []language.Class{
 	language.TimeNoun, language.Total, language.Filler, language.Row, language.Generic, language.Benchmark, language.Rest,
-	language.Literal, language.Streak, language.Previous, language.Every,
+	language.Amount, language.Steady, language.Nothing, language.Literal, language.Streak, language.Previous, language.Every,
 }
 
 // isTitle reports whether a sentence only names what follows: "Highest sales in June, by shop:".
@@ -191,4 +284,27 @@ func (t *text) isUnexplained(tok *token) bool {
 		return false
 	}
 	return tok.IsContent() && !tok.IsVerb() && !t.index.Knows(tok.Sense)
+}
+
+// nameMeasure makes every word of the clause name a statement's measure, but for those that name what is ranked:
+// the "rental" of "rental revenue", and the "orders" of "the largest orders".
+func (t *text) nameMeasure(a *anchor) {
+	c := a.clause
+	a.Subject.Words = nil
+	ranked := a.last + 1
+	if a.Relation == statement.Extreme && !t.at(a.last).Is(language.Degree) {
+		ranked = t.phraseEnd(ranked)
+	}
+	for i := c.first; i < c.end; i++ {
+		modifies := t.at(i+1).mention == nil && t.isInAName(t.at(i+1).Sense) && !t.isInOneName(t.at(i).Sense, t.at(i+1).Sense)
+		if thing := a.last < i && i < ranked && (t.isThing(t.at(i).Sense) || t.at(i).IsPlural() || i+1 < ranked); !thing && !modifies {
+			t.addWord(&a.Subject, i, statement.FirmWeight)
+		}
+	}
+}
+
+func (t *text) isInOneName(a, b language.Sense) bool {
+	return slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool {
+		return slices.ContainsFunc(table.Measures, func(c *evidence.Column) bool { return c.Words.Has(a) && c.Words.Has(b) })
+	})
 }

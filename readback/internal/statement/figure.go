@@ -5,6 +5,7 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/units"
 )
 
@@ -20,6 +21,8 @@ type Figure struct {
 	Ledger bool
 	// PerUnit marks money for each unit of money: "$1.61 per dollar spent".
 	PerUnit bool
+	// OfTotal marks a bound on a total: "spent over $1,000 in total".
+	OfTotal bool
 }
 
 // IsPlain reports whether f is a bare whole number.
@@ -132,4 +135,19 @@ func (f *Figure) compareParts(q formula.Quantity) numeral.Agreement {
 func (f *Figure) StartsRun(numbers []formula.Quantity) bool {
 	return f.Parts != nil && len(numbers) >= len(f.Parts) &&
 		slices.EqualFunc(f.Parts, numbers[:len(f.Parts)], func(n numeral.Number, q formula.Quantity) bool { return n.Value.Equal(q.Value) })
+}
+
+// Differs says how a bound is not the filter that has its value, or returns "".
+func (f *Figure) Differs(filter evidence.Filter) string {
+	// Whole numbers that are small will be on some row.
+	onRows := f.Value.IsInt() && f.Value.Cmp(units.Int(100)) <= 0
+	switch inclusive := f.Qualifier == numeral.AtLeast || f.Qualifier == numeral.AtMost; {
+	case !filter.Admits(f.Side()):
+		return "and its statement keeps the rows on the other side of " + f.Text
+	case inclusive && !filter.Admits(0) && onRows:
+		return "and its statement leaves out the rows at just " + f.Text
+	case f.OfTotal && filter.Aggregate == "":
+		return "and its statement holds each row to " + f.Text + ", and not their total"
+	}
+	return ""
 }

@@ -23,10 +23,12 @@ func (m Member) IsTime() bool { return m.Names[0].IsTime() }
 // Rows returns a member's rows in a table, and false if the table does not tell its rows by it.
 func (m Member) Rows(t *evidence.Table) (rows evidence.Rows, ok bool) {
 	for _, n := range m.Names {
-		switch place := t.Place(n); place.Standing {
-		case evidence.InRows:
-			rows, ok = rows.Union(place.Rows), true
-		case evidence.Absent:
+		switch place := t.Place(n); {
+		case place.Standing == evidence.InRows && rows == nil:
+			rows, ok = place.Rows, true
+		case place.Standing == evidence.InRows:
+			rows = rows.Union(place.Rows)
+		case place.Standing == evidence.Absent:
 			ok = true
 		}
 	}

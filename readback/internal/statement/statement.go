@@ -2,6 +2,8 @@
 package statement
 
 import (
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 )
@@ -24,14 +26,18 @@ type Statement struct {
 	Relation Relation
 	// Direction is 1 for more, up or greatest, -1 for less, down or least, and 0 if the words do not say.
 	Direction int
+	// Pointer is the bytes of the word that gives a figure its direction, if one does.
+	Pointer [2]int
 	// ByQuality means that Direction is that of better and worse.
 	ByQuality bool
 	Negated   bool
 	// Base marks the 27 of "11 of 27", and Definite the 3 of "the 3 regions".
 	Base, Definite bool
-	// Universal marks a statement in words that is made of every row or step, and Vague one with a word that the evidence cannot explain.
-	Universal, Vague bool
-	Subject          Description
+	// Universal marks a statement in words that is made of every row, and Steady one that is made of every step in time.
+	Universal, Steady bool
+	// Vague marks one with a word that the evidence cannot explain.
+	Vague   bool
+	Subject Description
 	// Against is what the subject is compared with or is a share of: "than York", "of the total", "per order".
 	Against Description
 
@@ -42,11 +48,17 @@ type Statement struct {
 
 	// Upper is the other end of a range that starts here, and From the figure that this one moved from.
 	Upper, From *Statement
+	// Share is the figure that gives this amount again as a percentage: "$2M, or 60%".
+	Share *Statement
 	// Limits are the bounds in its sentence that may choose its rows: "four are under 10%".
 	Limits []*Statement
 	// Nearby are the figures that it may be worked out from, the nearest first. The first OnLine share its sentence or row.
 	Nearby []*Statement
 	OnLine int
+	// Listed are the names in the list or table that it leads into, and in the one that it follows.
+	Listed []Member
+	// AskedTop is the length of the ranking that the question asks for, or 0.
+	AskedTop int
 	// Series are the figures that say the same of other rows: a table's column, its row, or a parallel list.
 	Series [][]*Statement
 	// Aside marks one that stands in brackets or in a table, and so goes with the figure just before it.
@@ -102,6 +114,7 @@ const (
 	Trend                      // rose or fell
 	Majority                   // is over half of the whole
 	None                       // is zero, or has no rows
+	All                        // is on every row
 )
 
 // A Strength says how surely a part of a description belongs to a statement.
@@ -124,14 +137,15 @@ type Member struct {
 	Own bool
 	// Loose marks an ordinary word that a label happens to have.
 	Loose bool
-	// Asked marks one that only the question names.
-	Asked bool
+	// InSentence marks one of the Others that stands in the statement's sentence.
+	InSentence bool
 }
 
 // A Word is one that may name a measure.
 type Word struct {
-	Sense language.Sense
-	Text  string
+	Sense   language.Sense
+	Text    string
+	Classes language.Classes
 	// Weight grows as the word is more surely about the figure. From FirmWeight up it can reject a fact.
 	Weight int
 	// Counted marks the noun that a figure counts: "27 deals".
@@ -157,8 +171,9 @@ type Description struct {
 	// Statistic is the one that the words ask for, if any.
 	Statistic evidence.Statistic
 	// Whole means that it claims all the rows: "in total", "across all regions". Across has the words for them.
-	Whole  bool
-	Across evidence.Senses
+	// All means that it says so of the rows that the answer has not named too, as "overall" does and "together" does not.
+	Whole, All bool
+	Across     evidence.Senses
 	// Each means that it is said of every row alone.
 	Each bool
 	// Opposite means that it is about what is left of the measure: "not delayed", "remains".
@@ -191,3 +206,12 @@ const (
 
 // Has reports whether p holds one of some picks.
 func (p Picks) Has(some Picks) bool { return p&some != 0 }
+
+// Fits reports whether a value has the size of the statement's figure. Its sign is judged apart.
+func (s *Statement) Fits(q formula.Quantity) bool {
+	f := s.Figure
+	if (f.Value.Sign() < 0) != (q.Value.Sign() < 0) && (!f.IsBound() || s.Direction != 0 || s.Relation == Change) {
+		q.Value = q.Value.Neg()
+	}
+	return f.Compare(q) == numeral.Agree
+}

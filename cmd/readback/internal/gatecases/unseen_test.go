@@ -20,14 +20,14 @@ func TestUnseen(t *testing.T) {
 		data, name     string
 		passed, caught int
 	}{
-		{"clinics", "natural", 44, 50},
-		{"clinics", "cited", 47, 49},
-		{"clinics", "words", 27, 7},
-		{"clinics", "unsound", 29, 16},
-		{"bikes", "natural", 48, 69},
-		{"bikes", "cited", 62, 65},
-		{"bikes", "words", 39, 27},
-		{"bikes", "unsound", 39, 20},
+		{"clinics", "natural", 46, 52},
+		{"clinics", "cited", 51, 52},
+		{"clinics", "words", 27, 23},
+		{"clinics", "unsound", 30, 25},
+		{"bikes", "natural", 51, 68},
+		{"bikes", "cited", 67, 67},
+		{"bikes", "words", 38, 31},
+		{"bikes", "unsound", 40, 29},
 	} {
 		t.Run(set.data+"/"+set.name, func(t *testing.T) {
 			folder := filepath.Join(unseenFolder, set.data)

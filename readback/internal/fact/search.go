@@ -1,0 +1,185 @@
+package fact
+
+import (
+	"math"
+	"slices"
+
+	"github.com/readbackgo/readback-go/internal/formula"
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+)
+
+// A Candidate is a formula that a figure may come from.
+type Candidate struct {
+	// Guesses counts the choices of rows, column or operation that the statement's words did not make.
+	Guesses int
+	// Fits means that its value has the figure's size. Near means that the figure could be a slip for it:
+	// it is of the right kind, and of about the figure's size or with the figure's digits.
+	Fits, Near bool
+	// Step is the same for values that would be written alike.
+	Step float64
+
+	value *operand
+}
+
+// Expr returns the formula.
+func (k Candidate) Expr() formula.Expr { return k.value.expr() }
+
+// A Finder proposes formulas for the statements of one answer.
+type Finder struct {
+	Index *evidence.Index
+	// FactOf returns what a statement has been found to rest on so far, or nil.
+	FactOf func(*statement.Statement) *Fact
+	// Statements are all those of the answer.
+	Statements []*statement.Statement
+	// Given are the question's figures and the answer's proposals.
+	Given []*statement.Figure
+	// Work counts the formulas that have been tried.
+	Work int
+
+	values  map[cells]*operand
+	results map[signature]result
+}
+
+// A search gathers the candidates of one statement.
+type search struct {
+	*Finder
+	Statement *statement.Statement
+	// shown are the facts of the statement's Nearby figures, with nil for one that has none.
+	shown []*Fact
+	// reach is the most guesses that a candidate may take.
+	reach int
+	// written is the figure's size, and slack how far from it a value may roughly be and still agree.
+	written, slack float64
+	found          []Candidate
+
+	selected map[*evidence.Table][]selection
+	guessed  map[*evidence.Column]int
+	scales   map[unit]float64
+	joined   map[join]evidence.Rows
+	asked    map[*operation]int
+	partners map[cells][]partner
+	holding  bool
+}
+
+func (f *Finder) search(st *statement.Statement, reach int) *search {
+	s := &search{Finder: f, Statement: st, reach: reach, shown: make([]*Fact, len(st.Nearby))}
+	if st.Figure != nil {
+		s.written = math.Abs(rough(st.Figure.Value))
+		s.slack = Width(st.Figure) * s.written
+	}
+	for i, other := range st.Nearby {
+		s.shown[i] = f.FactOf(other)
+	}
+	return s
+}
+
+// Values lists the cells, aggregates and counts that a statement's words point to.
+func (f *Finder) Values(st *statement.Statement) []Candidate {
+	s := f.search(st, 0)
+	s.addValues()
+	return s.found
+}
+
+// Candidates lists the values and the arithmetic that a statement may mean, the fewest guesses first.
+// Of those that take guesses, it keeps the ones that are near the figure.
+func (f *Finder) Candidates(st *statement.Statement, reach int) []Candidate {
+	s := f.search(st, reach)
+	s.addValues()
+	s.addArithmetic()
+	slices.SortStableFunc(s.found, func(a, b Candidate) int { return a.Guesses - b.Guesses })
+	return s.found
+}
+
+// Reused lists what the formula of another figure of the series comes to on a statement's rows.
+func (f *Finder) Reused(st, model *statement.Statement) []Candidate {
+	s := f.search(st, 0)
+	for _, m := range s.recipes(model, 0) {
+		rows, _ := st.Subject.Narrow(m.table, statement.Near)
+		s.offer(m.on(rows), 0)
+	}
+	return s.found
+}
+
+// Held lists the single values that a range may hold: those that the words describe, and no least or greatest.
+func (f *Finder) Held(st *statement.Statement) []Candidate {
+	s := f.search(st, 0)
+	s.holding = true
+	s.addValues()
+	s.addArithmetic()
+	return slices.DeleteFunc(s.found, func(k Candidate) bool {
+		if cell, isCell := k.value.leaf.(formula.Ref); isCell {
+			named, _ := st.Subject.Narrow(f.Index.Results[cell.Table], statement.Weak)
+			return len(named) > 1
+		}
+		call, isCall := k.value.leaf.(formula.Call)
+		return isCall && (call.Func == formula.Min || call.Func == formula.Max || call.Func == formula.Count)
+	})
+}
+
+// Cells lists the cells that have a figure's value, wherever they are.
+func (f *Finder) Cells(st *statement.Statement) (cells []formula.Expr) {
+	const most = 8
+	s := f.search(st, 0)
+	for _, t := range f.Index.Results {
+		for _, c := range t.Measures {
+			for i := 0; i < min(len(t.Body), mostRows) && len(cells) < most && (Suits(st.Figure, c) || st.Figure.IsPlain() && Width(st.Figure) < 0.01); i++ {
+				if o := f.sum(c, t.Body[i:i+1]); o != nil && s.fits(o, s.sizeOf(o)) {
+					cells = append(cells, o.leaf)
+				}
+			}
+		}
+	}
+	return cells
+}
+
+// mostRows bounds the rows that are tried one by one, and mostColumns the columns that arithmetic is tried on.
+const mostRows, mostColumns = 400, 12
+
+// offer makes a candidate of a value, unless it takes guesses and is far from the figure.
+func (s *search) offer(o *operand, guesses int) {
+	if s.Work++; o == nil || guesses > s.reach {
+		return
+	}
+	f, size := s.Statement.Figure, s.sizeOf(o)
+	k := Candidate{Guesses: guesses, Step: math.Round(size / max(min(s.slack, s.written/5), 1e-9)), Fits: s.fits(o, size)}
+	k.Near = k.Fits || o.kind.suits(f) && isNear(size, s.written)
+	if k.Near || guesses == 0 {
+		kept := *o
+		k.value = &kept
+		s.found = append(s.found, k)
+	}
+}
+
+// fits compares exactly, once the rough size has shown that it is worth the arithmetic.
+func (s *search) fits(o *operand, size float64) bool {
+	if near := math.Abs(size-s.written) <= s.slack; o.leaf == nil && !near && !s.Statement.Figure.IsBound() {
+		return false
+	}
+	q := o.Quantity
+	if o.leaf == nil {
+		var err error
+		if q, err = formula.Eval(o.expr(), s.Index); err != nil {
+			return false
+		}
+	}
+	return s.Statement.Fits(q)
+}
+
+// sizeOf returns a value in the figure's terms, or NaN if the units cannot be reconciled.
+func (s *search) sizeOf(o *operand) float64 {
+	return math.Abs(o.size) * remember(&s.scales, unit{o.Unit, o.Quotient}, func() float64 {
+		f := s.Statement.Figure
+		if written, ok := f.Restate(one.Value, f.UnitFor(o.Quantity)); ok {
+			return math.Abs(rough(written))
+		}
+		return math.NaN()
+	})
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
