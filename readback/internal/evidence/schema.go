@@ -34,7 +34,7 @@ func (c *Column) Miscounts(things Senses) bool {
 	}
 	counted, schema := c.Sources[0], t.schema()
 	if x.wordsOf(counted.Column).HasAny(things) && !x.wordsOf(counted.Table).HasAny(things) {
-		return !x.classesOf(counted.Column).Has(language.Grade) && c.Repeats()
+		return x.isIdentity(counted) && c.Repeats()
 	}
 	if x.wordsOf(counted.Table).HasAny(things) {
 		return false

@@ -155,7 +155,7 @@ func (t *Table) locateTime(n *Name) Place {
 				return slices.ContainsFunc(t.dates, func(d dating) bool { return dated(d.periods[row]) && test(asked, d.periods[row]) })
 			})
 			if len(rows) > 0 {
-				return Place{InRows, rows}
+				return Place{InRows, rows.Union(t.labelledWith(n))}
 			}
 		}
 	}
@@ -270,4 +270,13 @@ func (t *Table) keepsPartOfYears() bool {
 // IsSortedByTime reports whether the statement orders its rows by a time.
 func (t *Table) IsSortedByTime() bool {
 	return t.Order != nil && t.Columns[t.Order.Column].Kind == Time
+}
+
+// labelledWith returns the rows of a column of times that have no period of their own, and name one in their label: "earlier in 2025".
+func (t *Table) labelledWith(n *Name) Rows {
+	return t.Body.Where(func(row int) bool {
+		return slices.ContainsFunc(t.Columns, func(c *Column) bool {
+			return c.Kind == Time && !dated(c.periods[row]) && hasWords(t.Index.Language, t.Cell(row, c.Index).String(), n.Text)
+		})
+	})
 }

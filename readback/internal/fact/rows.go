@@ -136,6 +136,12 @@ func (s *search) addMentioned(list *selections, t *evidence.Table, firm evidence
 			list.add(selection{rows: s.instead(t, m), narrowed: true})
 		}
 		for _, n := range m.Names[:min(len(m.Names), mostColumns)] {
+			for _, l := range n.Labels[:min(len(n.Labels), 1)] {
+				for _, cells := range l.Cells { // a name may stand in several columns
+					named := cells.Column.Table == t && d.Score(cells.Column, statement.FirmWeight) > 0
+					list.add(selection{rows: cells.Rows.Intersect(firm), narrowed: true, counted: true, guesses: when(named && len(l.Cells) > 1, never)})
+				}
+			}
 			list.add(selection{rows: t.Place(n).Rows.Intersect(firm), narrowed: true, guesses: 1})
 		}
 		if d.Picks.Has(statement.Rest) {

@@ -65,7 +65,7 @@ func (s *search) addColumn(c *evidence.Column, chosen selection) {
 		s.addRanks(c, chosen)
 		return
 	}
-	if len(chosen.rows) == 0 || c.Kind != evidence.Measure && c.Kind != evidence.Key {
+	if len(chosen.rows) == 0 || c.Kind == evidence.Time || c.Kind == evidence.Text && (st.Subject.Score(c, statement.NearWeight) == 0 || !c.HoldsNumbers()) {
 		return
 	}
 	aggregate := func(function formula.Func) *operand {

@@ -123,7 +123,10 @@ func (t *text) labelAt(first int, match evidence.Match) *mention {
 		return nil
 	}
 	shared := t.index.Names(tokens[0].Sense) || t.isThing(tokens[0].Sense)
-	if !m.proper && len(tokens) == 1 && !match.Whole && (shared || len(match.Labels) > 2) {
+	if len(tokens) == 1 && !match.Whole && t.at(first-1).mention != nil && t.at(first-1).mention.proper && t.at(first-1).mention.name.Rivals(&evidence.Name{Labels: match.Labels}) {
+		return nil // more of the name before it
+	}
+	if len(tokens) == 1 && !match.Whole && (t.index.Names(tokens[0].Sense) && tokens[0].IsVerb() || !m.proper && (shared || len(match.Labels) > 2)) {
 		return nil // a word that a column has too, or that many labels have
 	}
 	// Where the data itself writes a label in lower case, a capital is not needed to tell it from a word.

@@ -53,7 +53,9 @@ func (t *text) addStranger(first, last int) {
 		first++
 	}
 	common := !slices.ContainsFunc(t.tokens[first:last+1], func(tok token) bool { return !ordinary(tok) })
-	if mayBeName := t.at(first).IsPast() && t.at(first).Classes == (language.Classes{}) && t.at(last+1).IsVerb(); common && !mayBeName {
+	leads := t.at(first).IsPast() && t.at(first).Classes == (language.Classes{}) && t.at(last+1).IsVerb()
+	coded := t.at(first).Case == words.Title && (!t.startsLine(first) || t.at(last+1).Text == "'s") && slices.ContainsFunc(t.index.Results, (*evidence.Table).HasCodes)
+	if common && !leads && !coded {
 		return
 	}
 	if t.isOtherSurname(first, last) {

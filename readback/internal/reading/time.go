@@ -78,7 +78,7 @@ func (t *text) standsAsTime(found period.Mention) bool {
 		listed = t.at(t.skip(found.First-1, -1, language.Coordinator) - 1)
 	}
 	switch {
-	case listed != before && listed.mention != nil && listed.figure != nil && known:
+	case listed != before && listed.mention != nil && listed.figure != nil:
 		return true // "1921, 1931 and 1946"
 	case t.question == nil:
 		return !counted || introduced || before.Is(language.Determiner)
