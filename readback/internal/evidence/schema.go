@@ -34,7 +34,7 @@ func (c *Column) Miscounts(things Senses) bool {
 	}
 	counted, schema := c.Sources[0], t.schema()
 	if x.wordsOf(counted.Column).HasAny(things) && !x.wordsOf(counted.Table).HasAny(things) {
-		return x.isIdentity(counted) && c.Repeats()
+		return !x.classesOf(counted.Column).Has(language.Grade, language.State) && c.Repeats()
 	}
 	if x.wordsOf(counted.Table).HasAny(things) {
 		return false

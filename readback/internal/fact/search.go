@@ -39,6 +39,7 @@ type Finder struct {
 
 	values  map[cells]*operand
 	results map[signature]result
+	cells   map[*evidence.Column][]*operand
 }
 
 // A search gathers the candidates of one statement.
@@ -60,6 +61,9 @@ type search struct {
 	asked    map[*operation]int
 	partners map[cells][]partner
 	holding  bool
+	// lastScale saves looking up lastUnit again.
+	lastUnit  unit
+	lastScale float64
 }
 
 func (f *Finder) search(st *statement.Statement, reach int) *search {
@@ -123,14 +127,28 @@ func (f *Finder) Cells(st *statement.Statement) (cells []formula.Expr) {
 	s := f.search(st, 0)
 	for _, t := range f.Index.Results {
 		for _, c := range t.Measures {
-			for i := 0; i < min(len(t.Body), mostRows) && len(cells) < most && (Suits(st.Figure, c) || st.Figure.IsPlain() && Width(st.Figure) < 0.01); i++ {
-				if o := f.sum(c, t.Body[i:i+1]); o != nil && s.fits(o, s.sizeOf(o)) {
+			if !Suits(st.Figure, c) && (!st.Figure.IsPlain() || Width(st.Figure) >= 0.01) {
+				continue
+			}
+			for _, o := range f.cellsOf(c) {
+				if size := s.sizeOf(o); len(cells) < most && math.Abs(size-s.written) <= s.slack && s.fits(o, size) {
 					cells = append(cells, o.leaf)
 				}
 			}
 		}
 	}
 	return cells
+}
+
+func (f *Finder) cellsOf(c *evidence.Column) []*operand {
+	return remember(&f.cells, c, func() (list []*operand) {
+		for _, row := range c.Table.Body[:min(len(c.Table.Body), mostRows)].Each() {
+			if o := f.valueOf(c, row); o != nil {
+				list = append(list, o)
+			}
+		}
+		return list
+	})
 }
 
 // mostRows bounds the rows that are tried one by one, and mostColumns the columns that arithmetic is tried on.
@@ -153,7 +171,7 @@ func (s *search) offer(o *operand, guesses int) {
 
 // fits compares exactly, once the rough size has shown that it is worth the arithmetic.
 func (s *search) fits(o *operand, size float64) bool {
-	if near := math.Abs(size-s.written) <= s.slack; o.leaf == nil && !near && !s.Statement.Figure.IsBound() {
+	if near := math.Abs(size-s.written) <= s.slack; o.leaf == nil && !near && (!s.Statement.Figure.IsBound() || !isOfSize(size, s.written)) {
 		return false
 	}
 	q := o.Quantity
@@ -168,13 +186,16 @@ func (s *search) fits(o *operand, size float64) bool {
 
 // sizeOf returns a value in the figure's terms, or NaN if the units cannot be reconciled.
 func (s *search) sizeOf(o *operand) float64 {
-	return math.Abs(o.size) * remember(&s.scales, unit{o.Unit, o.Quotient}, func() float64 {
-		f := s.Statement.Figure
-		if written, ok := f.Restate(one.Value, f.UnitFor(o.Quantity)); ok {
-			return math.Abs(rough(written))
-		}
-		return math.NaN()
-	})
+	if u := (unit{o.Unit, o.Quotient}); s.lastScale == 0 || u != s.lastUnit {
+		s.lastUnit, s.lastScale = u, remember(&s.scales, u, func() float64 {
+			f := s.Statement.Figure
+			if written, ok := f.Restate(one.Value, f.UnitFor(o.Quantity)); ok {
+				return math.Abs(rough(written))
+			}
+			return math.NaN()
+		})
+	}
+	return math.Abs(o.size) * s.lastScale
 }
 
 func count(b bool) int {

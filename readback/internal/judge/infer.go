@@ -41,8 +41,12 @@ func (c *check) byArithmetic(s *statement.Statement, v *verdict) {
 	if c.strict || known == v.known || s.Excuse == statement.Denied || s.Excuse == statement.Parameter {
 		return
 	}
-	v.known = known
-	c.findMisplaced(s, v)
+	if v.known == 0 {
+		c.findMisplaced(s, v)
+	}
+	if v.known = known; c.namesCell(s, v) {
+		return
+	}
 	// A table or a list can bear out a formula that one figure cannot.
 	least := 2 + count(!s.InProse && len(s.Series) > 0)
 	for reach := 1; reach <= mostGuesses && c.finder.Work <= mostTried; reach++ {
@@ -67,6 +71,7 @@ func (c *check) byBestFit(s *statement.Statement, v *verdict) {
 // try verifies each candidate whose value fits, the fewest guesses first.
 func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candidate) {
 	v.doubtful = nil
+	possible := c.possibleFacts(s, candidates)
 	if v.meant = candidates; len(candidates) > 0 && candidates[len(candidates)-1].Guesses > 0 {
 		v.meant = candidates[:slices.IndexFunc(candidates, func(k fact.Candidate) bool { return k.Guesses > 0 })]
 	}
@@ -82,7 +87,7 @@ func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candid
 			v.outcome, v.method = o, ByWords
 			return
 		}
-		r := c.rivalsOf(s, k, o.fact, candidates)
+		r := c.rivalsOf(s, k, o.fact, candidates, possible)
 		switch d := (doubt{o, r.chance(s.Figure), r.leaveLikeliest(s.Figure, o.fact)}); {
 		case r.slip == ofAnother, v.misplaced && (r.better > 0 || k.Guesses > 1) && o.fact.Shape != fact.Plain: // another row's or column's value is never rescued
 		case d.chance <= mostChance && r.slip == noSlip:
@@ -185,4 +190,19 @@ func (c *check) isExtreme(s *statement.Statement) bool {
 		return true
 	}
 	return f != nil && len(f.Terms[0].Table.Body) > 1 && !slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own })
+}
+
+// namesCell reports whether the words can mean only one cell, so that no search can rescue a figure which is not its value.
+func (c *check) namesCell(s *statement.Statement, v *verdict) bool {
+	if len(v.meant) > 4 || s.Vague || s.Figure.IsRelative() || s.Figure.IsBound() || s.Figure.InWords {
+		return false
+	}
+	return slices.ContainsFunc(v.meant, func(k fact.Candidate) bool {
+		f, err := fact.New(c.Index, k.Expr())
+		if err != nil || !k.Near || f.Shape != fact.Plain || !f.Terms[0].IsCell() || len(c.Results) > 1 {
+			return false
+		}
+		rows, placed := s.Subject.Narrow(f.Terms[0].Table, statement.Firm)
+		return placed && len(rows) == 1 && isPinned(s, f.Terms[0].Column) && !c.isShown(s, f) && conflict(s, f) == ""
+	})
 }

@@ -52,22 +52,37 @@ func (r rivals) leaveLikeliest(f *statement.Figure, own *fact.Fact) bool {
 	return alone || r.better == 0 && r.chance(f) <= mostAmongBest || (1+r.weighed)*fact.Odds(f) <= mostWeighed
 }
 
-// rivalsOf leaves out what conflicts with the statement, and what the figures around it have already given.
-func (c *check) rivalsOf(s *statement.Statement, k fact.Candidate, own *fact.Fact, candidates []fact.Candidate) (r rivals) {
-	const most = 60
+// possibleFacts returns a function that gives a candidate's fact, or nil if the statement conflicts with it or a figure nearby has already given it.
+func (c *check) possibleFacts(s *statement.Statement, candidates []fact.Candidate) func(int) *fact.Fact {
+	known := map[int]*fact.Fact{}
+	return func(i int) *fact.Fact {
+		f, ok := known[i]
+		if !ok {
+			if f, _ = fact.New(c.Index, candidates[i].Expr()); f != nil && (c.isShown(s, f) || conflict(s, f) != "") {
+				f = nil
+			}
+			known[i] = f
+		}
+		return f
+	}
+}
+
+// rivalsOf weighs a candidate against those that take no more guesses.
+func (c *check) rivalsOf(s *statement.Statement, k fact.Candidate, own *fact.Fact, candidates []fact.Candidate, possible func(int) *fact.Fact) (r rivals) {
+	most := max(mostAmongBest/fact.Odds(s.Figure), 2) // any more, and nothing but a series could bear it out
 	t, seen := own.Terms[0], map[float64]bool{}
 	if isOfUnnamedRow(s, own) && s.Subject.Picks == 0 && s.Subject.Stranger == "" && c.Language.IsEnglish() && !c.isShown(s, own) {
 		r.slip = ofWhole
 	}
-	for _, other := range candidates {
-		if other.Guesses > k.Guesses || r.better+r.level > most || r.slip == ofAnother {
+	for i, other := range candidates {
+		if other.Guesses > k.Guesses || float64(r.better+r.level) > min(most, 60) || r.slip == ofAnother {
 			break
 		}
 		if other.Fits || seen[other.Step] && other.Guesses > 0 {
 			continue
 		}
-		f, err := fact.New(c.Index, other.Expr())
-		if err != nil || c.isShown(s, f) || conflict(s, f) != "" {
+		f := possible(i)
+		if f == nil {
 			continue
 		}
 		whole := len(f.Terms[0].Rows) == len(t.Table.Body)
