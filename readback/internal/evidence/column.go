@@ -43,7 +43,7 @@ type Column struct {
 	// Classes are those of the words in its name.
 	Classes language.Classes
 
-	money, adds bool
+	money, adds, negatives bool
 	conditions  []condition
 	// named is the period in its name, as with won_2024.
 	named   period.Period
@@ -242,9 +242,7 @@ func (c *Column) NamesItsRow(row int) bool {
 }
 
 // HasNegatives reports whether any cell is below zero.
-func (c *Column) HasNegatives() bool {
-	return slices.ContainsFunc(c.Table.Body, func(row int) bool { q, _ := c.Value(row); return q.Value.Sign() < 0 })
-}
+func (c *Column) HasNegatives() bool { return c.negatives }
 
 // Shows reports whether the greatest (1) or the least (-1) of all c's values is sure to be among its rows.
 // A host's rows that come in order are taken to have been sorted before they were cut.

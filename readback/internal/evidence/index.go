@@ -49,6 +49,7 @@ func New(setting Setting, results []Result) *Index {
 		x.Results = append(x.Results, newTable(x, i, &results[i]))
 		for _, c := range x.Results[i].Columns {
 			c.adds = c.addsUp()
+			c.negatives = c.Kind == Measure && slices.ContainsFunc(c.Table.Body, func(row int) bool { q, _ := c.Value(row); return q.Value.Sign() < 0 })
 		}
 	}
 	return x
