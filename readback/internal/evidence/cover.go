@@ -43,7 +43,7 @@ func (c *Column) Span() (period.Period, bool) {
 
 // isNamedFor reports whether c's name gives a period, or its year where nothing else could narrow it.
 func (c *Column) isNamedFor(p period.Period) bool {
-	return dated(c.named) && (c.named.Same(p) || c.Table.SQL == "" && p.HasYear() && c.named.Contains(p) && !c.Adds())
+	return dated(c.named) && (c.named.Same(p) || c.Table.SQL == "" && p.HasYear() && c.named.Contains(p))
 }
 
 func (c *Column) timeStanding(n *Name) Standing {
@@ -73,7 +73,7 @@ func (t *Table) Covers(c *Column, n *Name) bool {
 	spans, byRows := spansOf(conditions), t.Place(n).Standing == InRows
 	if dated(t.title) && spans == nil {
 		return slices.ContainsFunc(n.Periods, func(p period.Period) bool {
-			return t.title.Overlaps(p) && (n.AsOf || byRows || p.Contains(t.title) || p.IsDay() || t.title.To.Year > t.title.From.Year)
+			return t.title.Overlaps(p) && (n.AsOf || byRows || p.Contains(t.title) || t.title.To.Year > t.title.From.Year)
 		})
 	}
 	if spans == nil && (byRows || n.AsOf) {
@@ -132,7 +132,7 @@ func (t *Table) coincides(span, asked period.Period, conditions []condition, byR
 			return false
 		}
 		wanted := extent.Meet(asked.In(kept.To.Year))
-		return kept == wanted || byRows && kept.Contains(wanted)
+		return kept == wanted
 	})
 }
 

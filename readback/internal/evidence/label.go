@@ -132,7 +132,7 @@ func (x *Index) Match(tokens []language.Token) (best Match) {
 		if p.at > 0 && p.spelling[p.at-1].Is(language.Negation) {
 			continue // "due" is not "not due"
 		}
-		if synonym := tokens[0].Text[0] != p.spelling[p.at].Text[0]; synonym && length == 1 && (!whole || x.Names(tokens[0].Sense)) {
+		if synonym := tokens[0].Text[0] != p.spelling[p.at].Text[0]; synonym && (!whole || x.Names(tokens[0].Sense)) {
 			continue
 		}
 		rank := 4*length + 2*count(exact) + count(whole)

@@ -160,7 +160,7 @@ func (c *Column) HoldsChanges() bool {
 
 // IsPeriodic reports whether each cell may be an amount for a length of time: by its name, its arithmetic or its row.
 func (c *Column) IsPeriodic() bool {
-	return c.Recurs || c.classesOfSources().Has(language.Periodic, language.TimeNoun) || c.Table.dates != nil || spansOf(c.Table.conditions) != nil || c.Table.SQL == ""
+	return c.classesOfSources().Has(language.Periodic, language.TimeNoun) || c.Table.dates != nil || spansOf(c.Table.conditions) != nil || c.Table.SQL == ""
 }
 
 // IsRemainder reports whether c is what is left of something, by its name or its filters.

@@ -115,8 +115,7 @@ func standingIn(conditions []condition, n *Name) Standing {
 	standing := Unrestricted
 	for _, c := range conditions {
 		named := slices.ContainsFunc(c.labels, func(l *Label) bool {
-			spells := n.Labels != nil && len(n.Text) > 3 && strings.HasPrefix(l.Text, n.Text+" ")
-			return slices.Contains(n.Labels, l) || spells || strings.HasSuffix(c.Op, "like") && strings.Contains(strings.ToLower(n.Text), strings.ToLower(l.Text))
+			return slices.Contains(n.Labels, l) || strings.HasSuffix(c.Op, "like") && strings.Contains(strings.ToLower(n.Text), strings.ToLower(l.Text))
 		})
 		switch {
 		case named && c.negated:
@@ -140,7 +139,7 @@ func (c *Column) Standing(n *Name) Standing {
 	if s := standingIn(c.conditions, n); s != Unrestricted {
 		return s
 	}
-	if hasWords(c.Table.Index.Language, strings.ReplaceAll(c.Name, "_", " "), n.Text) && c.Table.Place(n).Standing != Absent {
+	if hasWords(c.Table.Index.Language, strings.ReplaceAll(c.Name, "_", " "), n.Text) {
 		return Only
 	}
 	return Unrestricted

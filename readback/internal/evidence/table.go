@@ -106,7 +106,7 @@ func (t *Table) isTotal(row int) bool {
 			return false
 		}
 		label := strings.TrimRight(strings.ToLower(cell.String()), "s: ")
-		return strings.HasSuffix(cell.String(), ":") || strings.HasSuffix(label, "total") || label == "all" || label == "overall" || label == "career"
+		return strings.HasSuffix(cell.String(), ":") || strings.HasSuffix(label, "total") || label == "all" || label == "overall"
 	})
 }
 

@@ -138,7 +138,7 @@ func (t *Table) locateTime(n *Name) Place {
 	tests := []func(asked, row period.Period) bool{
 		period.Period.Same,
 		func(asked, row period.Period) bool {
-			return asked.Contains(row) || !row.HasYear() && asked.WholeYears()
+			return asked.Contains(row)
 		},
 		// A season is named by either of its years, and a running figure is as of any of its days.
 		func(asked, row period.Period) bool {
@@ -225,7 +225,7 @@ func (t *Table) Earlier(rows Rows) (list []Rows) {
 	}
 	sameLabels := func(a, b int) bool {
 		return !slices.ContainsFunc(t.Columns, func(c *Column) bool {
-			return c.Kind == Text && c.Statistic == "" && !t.Cell(a, c.Index).Equal(t.Cell(b, c.Index))
+			return c.Kind == Text && !t.Cell(a, c.Index).Equal(t.Cell(b, c.Index))
 		})
 	}
 	peers := t.Body.Where(func(row int) bool { return slices.ContainsFunc(rows, func(r int) bool { return sameLabels(row, r) }) })

@@ -49,7 +49,7 @@ func (s *search) columnGuess(c *evidence.Column) int {
 // versus returns the fact of the 10 in "10 versus 14", which the 14 is measured like.
 func (s *search) versus() *Fact {
 	st := s.Statement
-	if st.Figure == nil || !st.Subject.Picks.Has(statement.Other) || st.OnLine == 0 || st.Nearby[0].Figure.Unit != st.Figure.Unit && st.Figure.Unit.Known() {
+	if st.Figure == nil || !st.Subject.Picks.Has(statement.Other) || st.Nearby[0].Figure.Unit != st.Figure.Unit && st.Figure.Unit.Known() {
 		return nil
 	}
 	if f := s.shown[0]; f != nil && f.Terms[0].Column != nil {

@@ -58,7 +58,7 @@ func (s *search) offerDerived(o *operand, guesses int) {
 	switch f := s.Statement.Figure; {
 	case o.kind.suits(f):
 		s.offer(o, guesses)
-	case !f.Unit.Known() && !f.IsRelative(): // a unit may go without saying
+	case !f.Unit.Known(): // a unit may go without saying
 		s.offer(o, guesses+1)
 	}
 }
@@ -78,7 +78,7 @@ func (s *search) isPlausible(op *operation, a, b *operand) bool {
 	if a.column != nil && b.column != nil && a.column != b.column && a.column.Table == b.column.Table && !a.rows.Intersect(b.rows).Any() {
 		return false // one row's cell, and another column of another row
 	}
-	if a.op != nil && b.op != nil && !slices.Equal(a.rows, b.rows) && a.rows.Intersect(b.rows).Any() && op == change && !s.Statement.Against.Whole && s.Statement.Against.Statistic == "" {
+	if a.op != nil && b.op != nil && a.rows.Intersect(b.rows).Any() && op == change && !s.Statement.Against.Whole && s.Statement.Against.Statistic == "" {
 		return false
 	}
 	if op == add && a.column == b.column && a.column != nil && !s.Statement.Context.Has(language.Modal, language.Supposing) {

@@ -211,7 +211,7 @@ func (s *search) extreme(m measure, direction int, shown *Fact) (tests []Test) {
 	members := slices.DeleteFunc(s.ownMembers(t), func(m statement.Member) bool { return m.Except })
 	if shown != nil && shown.Terms[0].Table == t && shown.Terms[0].IsCell() {
 		field, _ := s.Statement.Subject.Narrow(t, statement.Weak)
-		if own := shown.Terms[0].Rows; len(field) > 1 && own.Within(field) || len(members) == 0 {
+		if own := shown.Terms[0].Rows; len(field) > 1 || len(members) == 0 {
 			tests = s.leads(m, own, field.Union(own).Each(), direction)
 		}
 	}

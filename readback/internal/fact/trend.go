@@ -61,7 +61,7 @@ func (s *search) trend(m measure, direction int, shown *Fact) []Test {
 	labelled := statement.Description{Members: slices.DeleteFunc(slices.Clone(st.Subject.Members), statement.Member.IsTime)}
 	moves := func(rows evidence.Rows) []Test { return s.moves(s.timeline(m, rows), direction, shown) }
 	own, narrowed := labelled.Narrow(t, statement.Near)
-	if at := slices.IndexFunc(t.Columns, func(c *evidence.Column) bool { return c.Kind == evidence.Text }); at >= 0 && s.isQuantified() && !st.Steady {
+	if at := slices.IndexFunc(t.Columns, func(c *evidence.Column) bool { return c.Kind == evidence.Text }); at >= 0 && s.isQuantified() {
 		return s.quantified(t, t.Columns[at].Groups(own), moves)
 	}
 	if weak, _ := labelled.Narrow(t, statement.Weak); !narrowed && len(weak) < len(own) {

@@ -99,7 +99,7 @@ func (s *search) admits(function formula.Func) bool {
 	case st.Figure.Range != numeral.NoRange && st.Relation == statement.Level:
 		return function == formula.Min || function == formula.Max || s.holding && st.Subject.Statistic != ""
 	case st.Subject.Each:
-		return !st.Figure.IsBound() && (function == formula.Avg || st.Definite || len(st.Limits) > 0)
+		return !st.Figure.IsBound() && (function == formula.Avg || len(st.Limits) > 0)
 	}
 	return true
 }

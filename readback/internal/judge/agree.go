@@ -66,7 +66,7 @@ func wrongWay(s *statement.Statement, f *fact.Fact) string {
 	case numeral.Plus:
 		said = 1
 	case numeral.Parenthesized:
-		said = cmp.Or(-count(s.Figure.Ledger), said*count(s.Relation != statement.Origin && s.Relation != statement.Reached))
+		said = cmp.Or(-count(s.Figure.Ledger), said*count(s.Relation != statement.Origin))
 	default:
 		if s.Relation == statement.Origin || s.Relation == statement.Reached {
 			said = 0
@@ -105,7 +105,7 @@ func direction(s *statement.Statement, f *fact.Fact, said int) (sign int, known 
 		return 0, false
 	}
 	if c.Classes.Has(language.Loss, language.Down, language.Less, language.Bad) && !c.Classes.Has(language.Change, language.Profit) {
-		return -1, said > 0 && s.Relation == statement.Change && c.Classes.Has(language.Less, language.Down) && !signed
+		return -1, said > 0 && s.Relation == statement.Change && c.Classes.Has(language.Less, language.Down)
 	}
 	holdsBoth := c.Classes.Has(language.Change, language.Profit) || c.HasNegatives()
 	return 1, said < 0 && (signed && c.Statistic != evidence.Sum || holdsBoth || signed && !s.Cues.Has(language.Loss, language.Bad))

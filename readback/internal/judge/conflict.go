@@ -53,7 +53,7 @@ func relate(t fact.Term, m statement.Member) answer {
 			standing = t.Column.Standing(n)
 		}
 		switch {
-		case standing == evidence.Unrestricted || standing == evidence.Among && len(m.Names) == 1 && !m.Except:
+		case standing == evidence.Unrestricted || standing == evidence.Among && len(m.Names) == 1:
 		case m.Except == (standing == evidence.Excluded || standing == evidence.Absent):
 			return yes
 		default:
@@ -126,7 +126,7 @@ func confirm(f *fact.Fact, t fact.Term, m statement.Member, a answer) answer {
 			return yes // the subject is one of those counted
 		case t.Counts() && !byRows && n.IsTime() && slices.ContainsFunc(t.Table.Measures, func(c *evidence.Column) bool { return c.Standing(n) == evidence.Only }):
 			return yes
-		case n.IsTime() && (a == yes || !byRows || t.Rows.Within(t.Table.Totals)):
+		case n.IsTime() && (a == yes || !byRows):
 			if t.Table.Covers(t.Column, n) || len(m.Names) > 1 {
 				return yes
 			}
@@ -296,10 +296,10 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 		return crossedTables(f, a, b)
 	}
 	_, dated := a.Period()
-	if dated && s.Subject.Picks.Has(statement.Previous) || dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] || b.Rows.Within(b.Table.Totals) {
+	if dated && s.Subject.Picks.Has(statement.Previous) || dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] {
 		return ""
 	}
-	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio || slices.Contains(a.Column.Twins(), b.Column) {
+	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio {
 		return ""
 	} else if other, _ := b.Column.Value(b.Rows[0]); own.Value.Equal(other.Value) {
 		return ""
@@ -320,7 +320,7 @@ func mayBeScope(s *statement.Statement, f *fact.Fact) bool {
 func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	base := whole.Column
 	left := s.Subject.Opposite && s.Cues.Has(language.Remainder) && base.Classes.Has(language.Benchmark)
-	if c := part.Column; left && c != nil && !holdsAGap(c) && s.Subject.Score(c, statement.FirmWeight) == 0 {
+	if c := part.Column; left && c != nil {
 		return "and the sentence speaks of what is left"
 	}
 	own := s.Against.Score(base, statement.FirmWeight)
@@ -334,7 +334,7 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 }
 
 func holdsAGap(c *evidence.Column) bool {
-	return c.Statistic == evidence.Difference || c.Classes.Has(language.Remainder, language.Gap, language.Less)
+	return c.Classes.Has(language.Remainder, language.Gap, language.Less)
 }
 
 // crossedTables finds the cats' visits over the dogs' number, where the second result has a row for cats too.
@@ -344,7 +344,7 @@ func crossedTables(f *fact.Fact, a, b fact.Term) string {
 	if _, dated := a.Period(); dated || f.Shape != fact.Ratio || name == "" || len(same) == 0 {
 		return ""
 	}
-	if same.Has(b.Rows[0]) || slices.Contains(a.Column.Twins(), b.Column) {
+	if same.Has(b.Rows[0]) {
 		return ""
 	}
 	return "which takes its two cells from different rows"

@@ -207,7 +207,7 @@ func (c *check) verify(s *statement.Statement, f *fact.Fact) outcome {
 		}
 	}
 	o.assumptions = append(o.assumptions, writtenOut(s, f)...)
-	if t := f.Terms[0]; !c.Language.IsEnglish() && isOfUnnamedRow(s, f) && s.Subject.Picks == 0 && t.Table.HasLabels() && s.Subject.Stranger == "" {
+	if t := f.Terms[0]; !c.Language.IsEnglish() && isOfUnnamedRow(s, f) && s.Subject.Picks == 0 && t.Table.HasLabels() {
 		o.assumptions = append(o.assumptions, s.Figure.Text+" is taken to be for "+t.Table.RowName(t.Rows[0])+", which the text names in other words.")
 	}
 	return o

@@ -104,7 +104,7 @@ func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fac
 			rivalled = true
 		}
 	}
-	if rivalled || best%2 == 0 && (best < 2 || s.Figure.IsRelative()) {
+	if rivalled || best%2 == 0 && (best < 2) {
 		return nil
 	}
 	return meant

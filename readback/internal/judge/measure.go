@@ -82,7 +82,7 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 	case lead < 0 || own.Table != rival.Table || rival.Classes.Has(language.Whole) && !s.Subject.Whole:
 		return false
 	case lead > 0: // they differ only in their own names
-		return !slices.ContainsFunc(own.Words, func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) && own.Table.Index.Language.IsEnglish()
+		return !slices.ContainsFunc(own.Words, func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) })
 	}
 	marker := own.Marker()
 	if marker.Text != "" && rival.Marker().Text == "" && own.IsComparable(rival) && s.Relation != statement.Origin && !s.Base {
@@ -109,7 +109,7 @@ func competes(s *statement.Statement, f *fact.Fact, rival *evidence.Column) bool
 // isPlainer reports whether the words name all of a rival, and leave out what sets the other column apart: berths, and not occupied_berths.
 func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
 	said := func(w sense) bool {
-		return s.Subject.Has(w, statement.ContextWeight) || s.Against.Has(w, statement.ContextWeight)
+		return s.Subject.Has(w, statement.ContextWeight)
 	}
 	if len(rival.Words) == 0 || len(rival.Words.Without(own.Words)) > 0 {
 		return false
@@ -127,7 +127,7 @@ func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
 func otherKind(s *statement.Statement, f *fact.Fact) string {
 	t := f.Terms[0]
 	c := t.Column
-	if f.Shape != fact.Plain || c == nil || t.Counts() || len(t.Rows) == 0 || t.Func == formula.Rank || t.Func == formula.RankUp {
+	if f.Shape != fact.Plain || c == nil || t.Counts() || len(t.Rows) == 0 {
 		return ""
 	}
 	if s.Subject.Opposite {
@@ -148,7 +148,7 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 			continue
 		}
 		for _, other := range x.Language.Contrasts(w.Sense) {
-			isOther := made(other) && !t.Table.IsOfRecords() || c.Words.Has(other) && !c.Words.Has(w.Sense)
+			isOther := made(other) && !t.Table.IsOfRecords() || c.Words.Has(other)
 			mayBeDerived := c.Words.Has(w.Sense) && (c.Statistic == evidence.Change || c.Statistic == evidence.Ratio || c.Statistic == evidence.Difference || c.Statistic == "" || len(c.Sources) > 1)
 			if isOther && !said(other) && !mayBeDerived {
 				return "which is not " + w.Text

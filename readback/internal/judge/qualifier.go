@@ -58,7 +58,7 @@ func otherQuantifier(s *statement.Statement, c *evidence.Column) string {
 	}
 	for _, f := range filters {
 		switch {
-		case f.Op == "in" && len(f.Values) == 2 && s.Cues.Has(language.Each) && s.Cues.Has(language.Every) && len(c.Table.Body) == 1:
+		case f.Op == "in" && len(f.Values) == 2 && s.Cues.Has(language.Each) && len(c.Table.Body) == 1:
 			return "which counts those that have either, and not both"
 		case f.Op == "<>" && s.Cues.Has(language.Nothing) && len(filters) == 1:
 			return "which counts those that have any other, and not those that have none"

@@ -127,7 +127,7 @@ func (c *check) holdApart(s *statement.Statement, v *verdict) bool {
 			continue
 		}
 		v.status, v.reason = WrongSubject, "that is "+f.String()+", and it is given for two different things"
-		if first := c.verdicts[other]; v.method != ByValue && v.method != BySeries {
+		if first := c.verdicts[other]; v.method != ByValue {
 			first.status, first.reason = v.status, v.reason
 		}
 		return true

@@ -34,9 +34,9 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is not computed as an average"
 	case said == evidence.Sum && actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average, language.Per) && s.Subject.Has("total", statement.FirmWeight):
 		return "and not a total"
-	case said == evidence.Sum && extreme && s.Subject.Has("total", statement.FirmWeight) && !c.Lineage.Has("total") && !s.Context.Has(language.Most, language.Least) && s.Figure.Range == numeral.NoRange && s.Subject.Picks == 0:
+	case said == evidence.Sum && extreme && s.Subject.Has("total", statement.FirmWeight) && !c.Lineage.Has("total") && !s.Context.Has(language.Most, language.Least) && s.Subject.Picks == 0:
 		return "and not a total"
-	case extreme && actual == evidence.Max && c.Kind == evidence.Measure && s.Subject.Picks.Has(statement.Latest) && !s.Context.Has(language.Most) && s.Relation == statement.Level:
+	case extreme && actual == evidence.Max && c.Kind == evidence.Measure && s.Subject.Picks.Has(statement.Latest) && !s.Context.Has(language.Most):
 		return "which is the greatest, and not the latest"
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
@@ -46,7 +46,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is a total, and not one row's"
 	case actual == evidence.Sum && ungrouped && s.Subject.Each && !s.Figure.IsBound():
 		return "which is the total, and not each one's"
-	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic() && !s.Subject.Has(s.Against.Words[0].Sense, statement.FirmWeight):
+	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic():
 		return "which is the total, and not a rate"
 	}
 	return ""

@@ -28,7 +28,7 @@ func (t *text) describeAgainst(a *anchor) {
 	}
 	for _, m := range a.clause.sentence.mentions {
 		at := slices.IndexFunc(a.Subject.Members, func(own statement.Member) bool { return own.Names[0] == m.name })
-		if at >= 0 && m.onward != nil && a.Relation == statement.Level && (!relative || a.Figure.Form != numeral.Multiple) {
+		if at >= 0 && m.onward != nil && a.Relation == statement.Level && (!relative) {
 			a.Subject.Members[at].Names = []*evidence.Name{m.onward}
 		}
 	}
@@ -67,7 +67,7 @@ func (t *text) comparedWith(a *anchor) (found []*mention) {
 		switch moved := a.Relation != statement.Level && m.parts == nil && (m.isTime() || t.at(m.last+1).Is(language.To)); {
 		case a.Figure != nil && m.role == against && t.leadsTo(m, a) && m.first < a.first:
 		case a.Figure != nil && t.isShareOf(a, m),
-			a.Figure != nil && a.Figure.Form == numeral.Multiple && m.first > a.last && !m.isTime() && m.owner == nil && t.at(m.first).clause == a.clause,
+			a.Figure != nil && a.Figure.Form == numeral.Multiple && m.first > a.last && !m.isTime() && m.owner == nil,
 			m.role == against && (a.Relation != statement.Level || !t.hasOwnFigure(m, a)),
 			moved && (link.Is(language.Since) || link.Is(language.From) && m.first > a.last),
 			moved && link.Spells("on", "over") && m.first > a.last && slices.ContainsFunc(c.sentence.mentions, func(other *mention) bool { return other != m && other.isTime() }),
@@ -88,8 +88,7 @@ func (t *text) isShareOf(a *anchor, m *mention) bool {
 
 // hasOwnFigure tells "19% versus 20% at O'Hare", which compares two levels, from "twice O'Hare's".
 func (t *text) hasOwnFigure(m *mention, a *anchor) bool {
-	return a.Figure.Form != numeral.Multiple && t.at(m.first-1).Text != "what" && t.find(a.last+1, m.first, language.More, language.Less) < 0 &&
-		(t.at(a.last+1).Text != "as" || !t.at(a.last+1).Is(language.Versus))
+	return a.Figure.Form != numeral.Multiple && t.find(a.last+1, m.first, language.More, language.Less) < 0
 }
 
 // splitStretch reads "rose 5% from May to June" as June against May.

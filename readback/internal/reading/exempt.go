@@ -47,8 +47,7 @@ func (t *text) isTimeOfDay(f *figure) bool {
 	if len(parts) < 2 || strings.Contains(f.Figure.Text, ".") || parts[0].End-parts[0].Start != 2 {
 		return false
 	}
-	return t.at(f.first-1).Spells("at", "around", "until", "since", "before", "after", "between", "um") ||
-		t.at(f.first-2).figure != nil && t.at(f.first-2).figure.Exempt == statement.Time
+	return t.at(f.first-1).Spells("at", "around", "until", "since", "before", "after", "between", "um")
 }
 
 // isIdentifier reports whether f is part of a code or a name that the question, a title, a column or the host has.
@@ -99,7 +98,7 @@ func (t *text) isInName(f *figure) bool {
 }
 
 func (t *text) isInTitle(number, word *token, step int) bool {
-	if !t.index.Knows(number.Sense) && !t.index.Knows(language.Sense(number.Text+word.Text[:1])) {
+	if !t.index.Knows(number.Sense) {
 		return false
 	}
 	for _, table := range t.index.Results {
@@ -115,7 +114,7 @@ func (t *text) isInTitle(number, word *token, step int) bool {
 			for i, tok := range tokens {
 				beside := i+step >= 0 && i+step < len(tokens) && (tokens[i+step].Sense == word.Sense || tokens[i+step].Text == word.Text[:1])
 				sameInitial := word.figure != nil && i+1 < len(tokens) && tokens[i+1].Text[0] == word.Text[0]
-				shortened := tok.Text == number.Text+word.Text[:1] || tok.Text == number.Text && sameInitial // 30d, 30_d
+				shortened := tok.Text == number.Text && sameInitial // 30d, 30_d
 				if tok.Text == number.Text && beside || step > 0 && shortened {
 					return true
 				}
@@ -206,8 +205,7 @@ func (t *text) excuse(f *figure) {
 func (t *text) isArticle(f *figure) bool {
 	before := t.at(f.lead - 1)
 	counted := before.IsVerb() || before.Spells("only", "just", "exactly", "with", ":", "(") || t.at(f.last+1).Is(language.Of, language.Each)
-	supposed := f.clause.sentence.classes.Has(language.Modal, language.Supposing)
-	return f.Figure.InWords && t.at(f.first).Text == "one" && !f.Figure.IsRelative() && f.Figure.Unit.Dimension() != units.Money && f.Figure.Is(1) && (!counted || supposed) && f.clause.sentence.end-f.clause.sentence.first > 6
+	return f.Figure.InWords && t.at(f.first).Text == "one" && !f.Figure.IsRelative() && f.Figure.Unit.Dimension() != units.Money && f.Figure.Is(1) && (!counted) && f.clause.sentence.end-f.clause.sentence.first > 6
 }
 
 // isOffer reports whether a sentence proposes a next step.

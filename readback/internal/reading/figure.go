@@ -76,8 +76,8 @@ func (t *text) reword(f *figure) {
 	phrasal := f.lead < f.first && t.at(f.lead-1).Is(language.Literal, language.Total) && lead.Classes == t.at(f.lead-1).Classes
 	_, counts := t.countedNoun(f.last)
 	before := t.findFigure(f.lead-4, f.lead)
-	spread := lead.Text == "over" && counts && before != nil && (t.at(f.lead-1).IsPlural() || !before.Figure.IsPlain() && !t.at(f.lead-1).IsVerb())
-	spread = spread && (before.last >= f.lead-2 || t.at(f.lead-1).Text == ",") && !t.at(f.lead-1).Is(language.Function)
+	spread := lead.Text == "over" && counts && before != nil && (t.at(f.lead-1).IsPlural() || !before.Figure.IsPlain())
+	spread = spread && (before.last >= f.lead-2 || t.at(f.lead-1).Text == ",")
 	or := f.last + 1 + btoi(t.at(f.last+1).IsContent()) // "four stars or higher"
 	switch {
 	case phrasal || spread:

@@ -70,7 +70,7 @@ func (t *text) phraseEnd(i int) int {
 func (t *text) headEnd(i int) int {
 	end := t.phraseEnd(i)
 	for ; i < end; i++ {
-		if t.at(i).IsPlural() && t.at(i).mention == nil && !t.at(i+1).Spells("'", "-") && (t.at(i+1).IsVerb() || !t.index.Knows(t.at(i+1).Sense) || t.at(i+1).Is(language.Bad)) {
+		if t.at(i).IsPlural() && t.at(i).mention == nil && (t.at(i+1).IsVerb() || !t.index.Knows(t.at(i+1).Sense) || t.at(i+1).Is(language.Bad)) {
 			return i + 1
 		}
 	}
@@ -182,7 +182,7 @@ func (t *text) addTail(a *anchor, end int) {
 	if t.at(from).Text == "as" && t.at(from+1).Spells("many", "much") || t.at(from).Spells("more", "fewer", "less") && t.at(from+1).IsContent() {
 		from = t.skip(from, 1, language.Function) // "twice as many items", "5% more riders"
 	}
-	shared := from > a.last+1 && a.Figure != nil && t.at(a.last+1).Is(language.Of) && a.Figure.IsPlain() && a.Upper == nil // the noun is the base's too
+	shared := from > a.last+1 && a.Figure != nil && t.at(a.last+1).Is(language.Of) && a.Upper == nil // the noun is the base's too
 	t.addWords(&a.Subject, a.first, a.last+1, statement.NearWeight)
 	if unit := t.at(a.last); a.Figure != nil && unit.Text == "points" && t.isInAName(unit.Sense) {
 		t.addWord(&a.Subject, a.last, statement.ModifierWeight) // those that are scored
@@ -326,7 +326,7 @@ func (t *text) inheritWords(f *figure) {
 			}
 		}
 	}
-	if bare && f.Subject.Statistic == "" && model.Subject.Statistic != evidence.Sum && f.Against.IsEmpty() {
+	if bare && model.Subject.Statistic != evidence.Sum && f.Against.IsEmpty() {
 		f.Against.Words = model.Against.Words
 	}
 }

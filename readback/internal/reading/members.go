@@ -229,7 +229,7 @@ func (t *text) addClause(list *members, a *anchor, f *figure) {
 			list.add(m, statement.Weak, false)
 		case a.Subject.Picks.Has(statement.Other) && t.isSeparated(m, a) && !m.isTime(), a.Base && m.last < t.skip(a.lead-1, -1, language.Determiner)-1:
 			list.add(m, statement.Weak, false)
-		case m.owner != nil && m.owner != f, t.isSeparated(m, a) && !a.Subject.Picks.Has(statement.Other), follows && m.isTime() && t.findFigure(m.last, a.lead) != nil && !t.at(m.last+1).IsVerb():
+		case m.owner != nil, t.isSeparated(m, a) && !a.Subject.Picks.Has(statement.Other), follows && m.isTime() && t.findFigure(m.last, a.lead) != nil && !t.at(m.last+1).IsVerb():
 			list.add(m, statement.Near, false)
 		default:
 			list.add(t.listEndingAt(m), statement.Firm, m.proper || a.lead-m.last <= 4)
@@ -263,7 +263,7 @@ func (t *text) leadsTo(m *mention, a *anchor) bool {
 		return false // "fewer than York (10 vs 14)"
 	}
 	next := t.at(t.skip(m.last+1, 1, language.Generic))
-	if verb := t.findLast(m.first-6, m.first, language.Outdo); verb >= 0 && next.Text == "with" && t.find(verb, m.first, language.Conjunction) < 0 {
+	if verb := t.findLast(m.first-6, m.first, language.Outdo); verb >= 0 && next.Text == "with" {
 		return false // "Leeds beat York with 5"
 	}
 	if next.Text == "," && t.at(m.last+2).Spells("whose", "which", "where", "who") {
@@ -331,7 +331,7 @@ func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength 
 	}
 	for _, m := range slices.Backward(c.mentions) {
 		if own := *m; m.first < limit && (last == nil || m.first > last.last && m.owner != last) {
-			if m.role == against && t.leadsTo(m, a) || m.role == except && t.at(m.last+2).Spells("which", "whose", "at") && t.at(m.last+1).Text == "," {
+			if m.role == against && t.leadsTo(m, a) || m.role == except && t.at(m.last+2).Spells("which", "whose", "at") {
 				own.role = subject
 			}
 			if m.lower && m.first > c.first+2 && m.role != except { // it describes the subject, and may not be true of the figure
@@ -382,7 +382,7 @@ func (t *text) addContext(list *members, a *anchor) {
 	list.blocked, list.inherits = list.Stranger != "", false
 	for _, context := range t.contextOf(s) {
 		// A paragraph is the context of the list or table under it, and only a hint to the next paragraph.
-		hint := t.kindOf(context.block) == prose.Paragraph && t.at(context.end-1).Text != ":" && t.at(context.end-2).Text != ":"
+		hint := t.kindOf(context.block) == prose.Paragraph && t.at(context.end-2).Text != ":"
 		for _, m := range t.topicsOf(context) {
 			if hint && a.Subject.Whole {
 				list.addMember(statement.Member{Names: m.names()}, true)
@@ -420,7 +420,7 @@ func (t *text) listEndingAt(m *mention) *mention {
 			break
 		}
 		earlier := t.at(t.at(link-1).clause.opened - 1).mention
-		if earlier == nil || !areAlike(earlier, m) {
+		if earlier == nil {
 			break
 		}
 		parts, link = append(parts, earlier), t.skip(earlier.first-1, -1, language.Determiner)

@@ -201,7 +201,7 @@ func (t *text) isWordedAsLabel(f *figure, last int, l *evidence.Label) bool {
 	case inTable:
 		return header.Column == 0 || t.blockHas(header, column.Has)
 	case column.Kind == evidence.Key:
-		return after.IsContent() && column.Has(after.Sense) && !after.IsPlural() || t.startsLine(f.first) && t.opensItem(last)
+		return after.IsContent() && column.Has(after.Sense) && !after.IsPlural()
 	}
 	bucket := len(l.Numbers) > 1 || l.Numbers[0].Qualifier != numeral.Exact
 	if bucket {
@@ -209,9 +209,6 @@ func (t *text) isWordedAsLabel(f *figure, last int, l *evidence.Label) bool {
 	}
 	return len(l.Text) >= 3 && l.Text == f.Figure.Text
 }
-
-// opensItem reports whether a colon follows within a word: "5 stars: 120".
-func (t *text) opensItem(last int) bool { return t.at(last+1).Text == ":" || t.at(last+2).Text == ":" }
 
 func (t *text) blockHas(b prose.Block, test func(language.Sense) bool) bool {
 	return slices.ContainsFunc(t.tokens[t.tokenAt(b.Start):t.tokenAt(b.End)], func(tok token) bool { return test(tok.Sense) })
@@ -284,7 +281,7 @@ func (t *text) startsNewClause(m, next *mention) bool {
 	for i := m.first - 1; i > m.first-6 && !owned && !t.at(i).Spells("\n", "."); i-- {
 		owned = t.at(i).figure != nil && t.at(i).figure.Exempt == ""
 	}
-	return owned && (follows.figure != nil || follows.qualifies || follows.Spells("'s", "(") || follows.IsPast())
+	return owned && (follows.figure != nil || follows.Spells("'s", "(") || follows.IsPast())
 }
 
 // roleAt returns the role that the words before a token give a mention there.

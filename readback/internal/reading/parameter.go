@@ -26,12 +26,12 @@ func (t *text) isTopN(f *figure) bool {
 
 // isWindow reports whether f is the length of a stretch of time: "the last 30 days".
 func (t *text) isWindow(f *figure) bool {
-	return t.at(f.first-1).Is(language.Window) && (f.Figure.Unit.Dimension() == units.Duration || t.at(f.last+1).Is(language.TimeNoun))
+	return t.at(f.first-1).Is(language.Window) && (f.Figure.Unit.Dimension() == units.Duration)
 }
 
 func (t *text) isAsked(f *figure) bool {
 	return slices.ContainsFunc(t.Asked(), func(asked *statement.Figure) bool {
-		return f.Figure.Equals(asked.Value, asked.Unit) || f.Figure.Value.Equal(asked.Value) && !asked.Unit.Known()
+		return f.Figure.Equals(asked.Value, asked.Unit)
 	})
 }
 
@@ -55,7 +55,7 @@ func (t *text) isParameter(f *figure, table *evidence.Table) bool {
 		return size <= int64(len(table.Body)) && len(table.Body) > 1 || n.Is(table.InnerLimit)
 	}
 	shown := f.clause.classes.Has(language.Shown, language.Most, language.Least) && t.at(f.first-1).Is(language.Determiner)
-	if shown && n.IsPlain() && (n.Is(table.Limit) && table.Limit == len(table.Rows) || table.InnerLimit > 0 && n.Is(table.InnerLimit)) {
+	if shown && n.IsPlain() && (n.Is(table.Limit) && table.Limit == len(table.Rows)) {
 		return true
 	}
 	if slices.ContainsFunc(table.Assumed, n.Supplies) && (t.isSupposed(f) || n.IsBound() && !t.isAsserted(f)) {
@@ -78,15 +78,14 @@ func (t *text) wordsFilter(f *figure, filter evidence.Filter) bool {
 		return false
 	}
 	threshold := n.Side() == 0 && t.find(f.first-3, f.last+4, language.Threshold) >= 0 || n.Range != numeral.NoRange
-	ofTheRest := n.Side() != 0 && f.clause.classes.Has(language.Negation, language.Rest)
 	if v, ok := filter.Bound(); ok && n.Side() != 0 && n.Equals(v, filter.Unit) && !f.clause.sentence.classes.Has(language.Negation, language.Rest) {
 		return n.Differs(filter) == ""
 	}
 	switch filter.Op {
 	case ">", ">=":
-		return n.Side() > 0 || threshold || ofTheRest
+		return n.Side() > 0 || threshold
 	case "<", "<=":
-		return n.Side() < 0 || threshold || ofTheRest || t.at(f.lead-1).Text == "within"
+		return n.Side() < 0 || threshold || t.at(f.lead-1).Text == "within"
 	case "between", "not between":
 		return threshold || t.at(f.lead-1).Is(language.From, language.To)
 	}
@@ -109,7 +108,7 @@ func isFilterValue(n *statement.Figure, cell units.Cell, filter evidence.Filter)
 		switch {
 		case filter.Op == ">" && n.Qualifier == numeral.AtLeast:
 			v = v.Add(units.Int(1))
-		case filter.Op == ">=" && n.Qualifier == numeral.Over && !n.Value.Equal(v):
+		case filter.Op == ">=" && n.Qualifier == numeral.Over:
 			v = v.Sub(units.Int(1))
 		}
 	}
@@ -129,10 +128,7 @@ func (t *text) isQuoted(f *figure, table *evidence.Table) bool {
 	for _, tok := range t.index.Language.Split(table.Quotable) {
 		definition.tokens = append(definition.tokens, token{Token: tok})
 	}
-	before := t.at(f.first-1).IsWord() && definition.has(t.tokens[f.first-1:f.last+1])
-	after := !t.at(f.last+1).Spells("\n", ".") && definition.has(t.tokens[f.first:f.last+2])
-	withUnit := f.last > f.first && t.at(f.last).IsWord() && definition.has(t.tokens[f.first:f.last+1])
-	return before || after || withUnit
+	return t.at(f.first-1).IsWord() && definition.has(t.tokens[f.first-1:f.last+1])
 }
 
 // recallsFilter reports whether f is a statement's constant that stands as a condition, and not as a finding: "in their first 90 days", "rated four stars".
@@ -144,7 +140,7 @@ func (t *text) recallsFilter(f *figure, table *evidence.Table) bool {
 	return (graded || framed) && n.Side() == 0 && table.FoundRows() && slices.ContainsFunc(table.AllFilters(), func(filter evidence.Filter) bool {
 		return filter.Column != "" && slices.ContainsFunc(filter.Values, func(cell units.Cell) bool {
 			v, ok := cell.Value()
-			return isFilterValue(n, cell, filter) || ok && graded && filter.Admits(n.Value.Cmp(v)) || ok && n.Unit.Dimension() == units.Duration && n.Value.Equal(v)
+			return isFilterValue(n, cell, filter) || ok && graded && filter.Admits(n.Value.Cmp(v))
 		})
 	})
 }

@@ -62,5 +62,5 @@ func (t *text) isProposal(f *figure) bool {
 	}
 	// What would follow from a proposal is arithmetic, and is checked.
 	result := t.findLast(cue+1, f.lead, language.Modal)
-	return (result < 0 || t.at(result).Is(language.Advice)) && t.findFigure(cue, f.lead) == nil || f.lower != nil && f.lower.Excuse == statement.Proposal
+	return (result < 0) && t.findFigure(cue, f.lead) == nil
 }

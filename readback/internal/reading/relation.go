@@ -210,7 +210,7 @@ func (t *text) relateByNoun(f *figure, link int) {
 	switch word := t.at(link); {
 	case word.does(language.Up, language.Down, language.Change, language.Gap) && word.mention == nil:
 		t.point(&f.anchor, statement.Change, word)
-		if word.Text == "growth" && f.Figure.Sign == numeral.Minus {
+		if word.Text == "growth" {
 			f.Direction = 0
 		}
 	case t.find(f.clause.first, f.lead, language.Gap) >= 0 && t.find(f.clause.first, f.lead, language.Between) >= 0,
@@ -229,7 +229,7 @@ func (t *text) comparativeAfter(f *figure) int {
 		tok, next := t.at(i), t.at(t.skip(i+1, 1, language.Determiner))
 		switch {
 		case tok.Spells("over", "under", "up", "down"):
-			if next.Is(language.Benchmark, language.Average) || tok.Spells("up", "down") && i == last+1 && next.figure == nil && next.Is(language.Preposition) && next.Text != "from" {
+			if next.Is(language.Benchmark, language.Average) || tok.Spells("up", "down") && i == last+1 && next.figure == nil && next.Is(language.Preposition) {
 				return i
 			}
 			return -1
@@ -313,7 +313,7 @@ func (t *text) pair(f *figure) {
 		return
 	}
 	ends := func(g *figure) bool {
-		return formOf(g) == formOf(f) && g.Relation != statement.Change && g.Relation != statement.Origin
+		return formOf(g) == formOf(f) && g.Relation != statement.Change
 	}
 	if at+1 < len(figures) && figures[at+1].Relation == statement.Reached && ends(figures[at+1]) {
 		figures[at+1].From, figures[at+1].Direction = f.Statement, f.Direction
@@ -335,7 +335,7 @@ func (t *text) isRemainder(tok token) bool {
 // isSizeFor reports whether f says how many rows a statement takes: "the four account for 60%".
 func (f *figure) isSizeFor(a *anchor) bool {
 	const most = 30
-	return f.Definite && f.Figure.IsPlain() && f.Figure.Value.Cmp(units.Int(most)) <= 0 && f.Exempt != statement.Time && f.clause == a.clause && !cmp.Or(f.Base, a.Base)
+	return f.Definite && f.Figure.IsPlain() && f.Figure.Value.Cmp(units.Int(most)) <= 0 && f.clause == a.clause && !cmp.Or(f.Base, a.Base)
 }
 
 // shareSubject gives the 27 of "11 of 27" the names of its part. It may be theirs or the whole's, and no one else's.

@@ -106,7 +106,7 @@ func (t *text) isOtherSurname(first, last int) bool {
 	if given == nil || !given.firstName || first != last {
 		return false
 	}
-	return given.proper && t.at(first).Case == words.Title && t.index.Language.IsEnglish()
+	return given.proper && t.at(first).Case == words.Title
 }
 
 // addExcluded asks the data about a common word that the sentence leaves out: "not counting cancelled orders".

@@ -55,13 +55,13 @@ func (t *text) standsAsTime(found period.Mention) bool {
 	if f == nil {
 		return true
 	}
-	if f.last > found.Last && (f.Figure.Scaled || f.Figure.Parts != nil) && !f.Figure.Glued {
+	if f.last > found.Last && (f.Figure.Parts != nil) && !f.Figure.Glued {
 		return false // it ends in the middle of a figure
 	}
 	if !found.Bare {
 		return true
 	}
-	if header := t.blockAt(f.Figure.Start); t.kindOf(header) == prose.Cell && t.doc.Blocks[header].Row == 0 && f.first == found.First {
+	if header := t.blockAt(f.Figure.Start); t.kindOf(header) == prose.Cell && t.doc.Blocks[header].Row == 0 {
 		return true // "2024 tonnes"
 	}
 	if f.first < found.First && t.tokens[f.first].Text != "-" || f.last > found.Last && before.Text != "in" {
@@ -87,7 +87,7 @@ func (t *text) standsAsTime(found period.Mention) bool {
 	case before.IsVerb() || before.Spells(":", "=", "at", "with"), f.Figure.Qualifier != numeral.Exact && !introduced:
 		return known
 	case before.Spells("of", "to", "by", "from", "and"):
-		return known || introduced && t.allowsTime(found.Readings[0])
+		return known
 	}
 	return true
 }

@@ -116,13 +116,13 @@ func (t *text) isExtreme(a *anchor) bool {
 	moves := t.find(a.first-1, t.phraseEnd(a.last+1), moving...)
 	partial = partial || moves >= 0 && !t.index.Knows(t.at(moves).Sense) // "the largest fall", "growing fastest"
 	partial = partial || tok.IsVerb() && t.find(a.last+1, a.last+5, language.To) >= 0 || t.index.Knows(tok.Sense) && len(a.clause.figures) != 1
-	return !partial && (next.figure == nil || !t.isTopN(next.figure)) && (next.Text != "-" || tok.Is(language.Degree) && t.at(a.last+2).IsContent())
+	return !partial && (next.figure == nil || !t.isTopN(next.figure)) && (next.Text != "-" || tok.Is(language.Degree))
 }
 
 // complete gives a statement in words its span, its figure, and its quantifier.
 func (t *text) complete(a *anchor) {
 	c := a.clause
-	if not := t.findLast(c.first, a.first, language.Negation, language.Nothing); not >= 0 && t.at(not+1).Text != "-" && a.Relation != statement.None {
+	if not := t.findLast(c.first, a.first, language.Negation, language.Nothing); not >= 0 && a.Relation != statement.None {
 		a.Negated, a.Subject.Each = true, t.at(not).Is(language.Nothing)
 	}
 	for i := t.find(c.first, c.end, language.Every); i >= 0; i = t.find(i+1, c.end, language.Every) {
@@ -166,7 +166,7 @@ func (t *text) findFarSide(a *anchor) {
 	}
 	for _, m := range c.mentions {
 		rivalled := a.Relation >= statement.None || slices.ContainsFunc(c.sentence.mentions, func(own *mention) bool { return own.first < from && areAlike(own, m) })
-		if from >= 0 && m.first > from && len(a.Against.Members) == 0 && rivalled && m.role != except {
+		if from >= 0 && m.first > from && len(a.Against.Members) == 0 && rivalled {
 			a.Against.Members = []statement.Member{{Names: m.names(), Strength: statement.Firm, Own: true}}
 			a.Subject.Members = slices.DeleteFunc(a.Subject.Members, func(own statement.Member) bool {
 				return slices.Equal(own.Names, m.names()) && a.Relation != statement.None
