@@ -44,7 +44,7 @@ type Column struct {
 	Classes language.Classes
 
 	money, adds, negatives bool
-	conditions  []condition
+	conditions             []condition
 	// named is the period in its name, as with won_2024.
 	named   period.Period
 	periods []period.Period

@@ -122,11 +122,17 @@ type Match struct {
 
 // Match returns the longest run of a label's words that tokens start with.
 func (x *Index) Match(tokens []language.Token) (best Match) {
-	bestRank := 0
+	bestRank, written := 0, tokens[0].Sense
+	for _, ending := range []string{"ion", "er"} { // "rejections" are rejected, and "freelancers" freelance
+		if stem, ok := strings.CutSuffix(string(tokens[0].Sense), ending); ok && len(stem) > 4 && x.postings[tokens[0].Sense] == nil && !x.Knows(tokens[0].Sense) {
+			tokens = []language.Token{tokens[0]}
+			tokens[0].Sense = language.Sense(stem)
+		}
+	}
 	for _, p := range x.postings[tokens[0].Sense] {
 		length, matched, exact := p.follow(tokens)
 		whole := matched == len(p.spelling)
-		if length == 0 || !whole && !isDistinctive(p.spelling[p.at:p.at+matched], tokens[:length], len(p.spelling)) {
+		if length == 0 || !whole && written != tokens[0].Sense || !whole && !isDistinctive(p.spelling[p.at:p.at+matched], tokens[:length], len(p.spelling)) {
 			continue
 		}
 		if p.at > 0 && p.spelling[p.at-1].Is(language.Negation) {

@@ -242,6 +242,7 @@ func (s *search) isSpread() bool {
 		return false
 	}
 	differs := st.Relation == statement.Change || st.Cues.Has(language.Gap, language.Between) || st.Figure.Unit.Dimension() == units.ShareDifference
+	differs = differs || st.Cues.Has(language.From) && st.Cues.Has(language.To) && st.Subject.Picks.Has(statement.Greatest) && st.Subject.Picks.Has(statement.Least)
 	return differs && st.Direction == 0 && !s.hasOwnMember()
 }
 

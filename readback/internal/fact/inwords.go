@@ -80,7 +80,7 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 		if shown.Shape != Plain || own == nil || shown.Terms[0].Counts() {
 			return nil // it ranks by something that no column holds
 		}
-		if st.Evidence.Figure.IsPlain() && best == 0 || own.Kind == evidence.Key {
+		if st.Evidence.Figure.IsPlain() && (best == 0 || st.Evidence.Definite) || own.Kind == evidence.Key {
 			shown = nil // a count may only describe its subject
 		} else if best == 0 && !st.Apart || best > 0 && slices.Contains(columns, own) {
 			columns = nil

@@ -175,6 +175,8 @@ func (s *search) addCounts(t *evidence.Table, chosen selection) {
 	}
 	measured := slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Words.HasAny(nouns) && !c.IsMoney() && !c.IsAverage() })
 	ofRows := t.Things.HasAny(nouns) || t.Words.HasAny(nouns) || st.Cues.Has(language.Row, language.Shown)
+	// A few of the records that a name has: "Tom is juggling three".
+	ofRows = ofRows || chosen.narrowed && st.Figure.InWords && !slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Statistic == evidence.Count })
 	switch {
 	case named || measured || len(t.Body) == 1 && len(t.Measures) == len(t.Columns):
 		return

@@ -333,10 +333,6 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	return ""
 }
 
-func holdsAGap(c *evidence.Column) bool {
-	return c.Classes.Has(language.Remainder, language.Gap, language.Less)
-}
-
 // crossedTables finds the cats' visits over the dogs' number, where the second result has a row for cats too.
 func crossedTables(f *fact.Fact, a, b fact.Term) string {
 	name := a.Table.RowName(a.Rows[0])

@@ -63,7 +63,9 @@ func (c *check) giveUp(s *statement.Statement, v *verdict) {
 	if v.status == Agree { // a bound that is true of it, and false of something else that the words may mean
 		v.outcome = outcome{status: Unclaimed, reason: askFormula}
 	}
-	if meant != nil && (v.status == Disagree || v.status == WrongSubject || v.status == UnitMismatch) {
+	// A figure that is another column's may be true, and only worded in a way that was misread.
+	otherRow := v.status == WrongSubject && meant != nil && v.fact != nil && v.fact.Terms[0].Column == meant.Terms[0].Column
+	if meant != nil && (v.status == Disagree || otherRow || v.status == UnitMismatch) {
 		c.suggest(s, v, meant)
 	}
 }
@@ -104,7 +106,7 @@ func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fac
 			rivalled = true
 		}
 	}
-	if rivalled || best%2 == 0 && (best < 2) {
+	if rivalled || best <= 0 || best == 1 && (s.Subject.Each || s.Figure.Form == numeral.Multiple) {
 		return nil
 	}
 	return meant

@@ -109,7 +109,8 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 	}
 	asked := f.Terms[0].Column != nil && s.Subject.Score(f.Terms[0].Column, statement.FirmWeight) > 0 && (s.Figure.IsRelative() || len(s.Against.Words) > 0)
 	roundsToZero := s.Figure.Is(0) && (!f.Value.IsZero() || (f.Shape == fact.Ratio || !f.IsOfOneColumn()) && !asked) && !s.Figure.IsBound()
-	unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0 && k.Guesses > 0
+	deducted := f.Shape == fact.Ratio && f.Terms[0].Column != nil && f.Terms[0].Column.IsDeduction()
+	unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0 && k.Guesses > 0 && !deducted
 	switch {
 	case f.Shape == fact.Plain:
 	case f.IsCircular(), roundsToZero, unsigned && f.Value.Sign() < 0, f.Shape == fact.Compound && s.Figure.Sign == numeral.Minus && f.Value.Sign() > 0:

@@ -35,7 +35,7 @@ func answersTo(t fact.Term, s sense) bool {
 func otherMeasure(s *statement.Statement, f *fact.Fact) string {
 	own, first := naming(s, f), f.Terms[0]
 	if rival := comparedInstead(s, f); rival != nil {
-		return "and the sentence speaks of " + rival.Name
+		return speaksOf(rival)
 	}
 	_, placed := s.Subject.Narrow(first.Table, statement.Firm)
 	for _, t := range first.Table.Index.Results {
@@ -56,7 +56,7 @@ func otherMeasure(s *statement.Statement, f *fact.Fact) string {
 			}
 			score := naming(s, &fact.Fact{Terms: []fact.Term{term}})
 			if beats(s, f, rival, score-own) && (t == first.Table || own == 0) {
-				return "and the sentence speaks of " + rival.Name
+				return speaksOf(rival)
 			}
 		}
 	}
@@ -166,7 +166,7 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 	// What was sold is counted once for each sale.
 	eachTime := !s.Cues.Has(language.Distinct) && s.Subject.Has("sel", statement.NearWeight/2)
 	if nouns := s.Subject.Counted(); len(nouns) > 0 && !eachTime && c.Miscounts(nouns) {
-		return "which counts rows, and not one for each of those"
+		return "which counts rows of another kind than the sentence names; count those, with DISTINCT if they repeat"
 	}
 	if s.Cues.Has(language.Distinct) && c.Repeats() {
 		return "which counts rows, and not different values"
@@ -203,4 +203,8 @@ func comparedInstead(s *statement.Statement, f *fact.Fact) *evidence.Column {
 		return nil
 	}
 	return own.Table.Measures[at]
+}
+
+func speaksOf(rival *evidence.Column) string {
+	return "and the sentence speaks of " + rival.Name + "; name beside the figure what it measures"
 }

@@ -71,6 +71,7 @@ func (t *text) comparedWith(a *anchor) (found []*mention) {
 			m.role == against && (a.Relation != statement.Level || !t.hasOwnFigure(m, a)),
 			moved && (link.Is(language.Since) || link.Is(language.From) && m.first > a.last),
 			moved && link.Spells("on", "over") && m.first > a.last && slices.ContainsFunc(c.sentence.mentions, func(other *mention) bool { return other != m && other.isTime() }),
+			moved && link.Text == "on" && t.at(m.first).clause.sentence != c.sentence, // under "Change on 2025"
 			moved && link.Spells("on", "over") && m.first == a.last+2 && t.at(a.lead-1).Spells("up", "down"):
 			found = append(found, m)
 		}

@@ -264,7 +264,7 @@ func (t *text) opensAgainst(a *anchor, i int) bool {
 func (t *text) addHeaders(a *anchor) {
 	for n, header := range t.headersOf(a.clause.sentence) {
 		weight := statement.NounWeight
-		if n > 0 && t.doc.Blocks[header.block].Column > 0 || a.clause.outer != nil || a.clause.sentence.figures[0].first < a.first {
+		if n > 0 && t.doc.Blocks[header.block].Column > 0 || a.Base || a.clause.outer != nil || a.clause.sentence.figures[0].first < a.first {
 			weight = statement.NearWeight
 		}
 		for i := header.first; i < header.end; i++ {
@@ -383,8 +383,9 @@ func (t *text) inheritSubject(f *figure) {
 		c = c.previous
 	}
 	if c != f.clause && !slices.ContainsFunc(f.Subject.Words, func(w statement.Word) bool { return w.Counted }) {
-		for i := c.first; i < t.phraseEnd(t.skip(c.first, 1, language.Determiner)); i++ {
-			if t.at(i).mention == nil && t.isInAName(t.at(i).Sense) {
+		end := t.phraseEnd(t.skip(c.first, 1, language.Determiner))
+		for i := c.first; i < end; i++ {
+			if named := t.at(end).Is(language.Function, language.Copula) || !t.isThing(t.at(i).Sense); named && t.at(i).mention == nil && t.isInAName(t.at(i).Sense) {
 				t.addWord(&f.Subject, i, statement.FirmWeight)
 			}
 		}

@@ -278,7 +278,10 @@ func (t *text) isBase(f *figure) bool {
 	if t.at(f.lead-1).Text == "'s" {
 		of = t.skip(f.lead-3, -1, language.Determiner) // "of the farm's 900"
 	}
-	return t.at(of).Is(language.Of) && (of < f.lead-1 && !t.at(f.lead-1).Spells("a", "an") || t.at(of-1).Text == "out" || t.findFigure(of-2, of) != nil)
+	if header, ok := t.headerOver(f.Figure.Start); ok && t.at(t.tokenAt(header.End)-1).Is(language.Of) {
+		return true // under "Out of"
+	}
+	return (t.at(of).Is(language.Of) || t.at(of).Text == "among") && (of < f.lead-1 && !t.at(f.lead-1).Spells("a", "an") || t.at(of-1).Text == "out" || t.findFigure(of-2, of) != nil)
 }
 
 func (t *text) findFigure(from, to int) *figure {
