@@ -211,15 +211,21 @@ func (t Term) Period() (period.Period, bool) {
 	return t.Table.Period(t.Rows[0])
 }
 
-// IsCircular reports whether a formula only comes back to one of its own terms, as a - b + b does.
+// IsCircular reports whether a formula only comes back to one of its own terms, as a - b + b and a * (b / a) do.
 func (f *Fact) IsCircular() bool {
-	return len(f.Terms) > 2 && slices.ContainsFunc(f.Terms, func(t Term) bool {
-		if !t.IsCell() {
-			return false
+	last, _ := f.Expr.(formula.Binary)
+	for i, t := range f.Terms {
+		repeated := slices.ContainsFunc(f.Terms[:i], func(other Term) bool { return other.Column == t.Column && slices.Equal(other.Rows, t.Rows) })
+		if repeated && last.Op == '*' {
+			return true
 		}
-		q, _ := t.Column.Value(t.Rows[0])
-		return q.Value.Equal(f.Value)
-	})
+		if t.IsCell() && len(f.Terms) > 2 {
+			if q, _ := t.Column.Value(t.Rows[0]); q.Value.Equal(f.Value) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // IsOfOneColumn reports whether all its terms are of the same column.

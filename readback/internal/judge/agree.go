@@ -149,7 +149,7 @@ func subjectSide(s *statement.Statement, f *fact.Fact, change bool) int {
 		}
 	}
 	for _, m := range s.Subject.Members {
-		votes = append(votes, about(m)*count(change && !m.IsTime() && m.Strength == statement.Near && len(s.Subject.Others) == 0))
+		votes = append(votes, about(m)*count(change && !m.IsTime() && (m.Strength == statement.Near && (len(s.Subject.Others) == 0 || s.Cues.Has(language.Pronoun)) || s.Against.Picks.Has(statement.Rest))))
 	}
 	return max(min(cmp.Or(votes...), 1), -1)
 }

@@ -214,7 +214,7 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	}
 	if f.Shape != fact.Plain {
 		last := f.Terms[len(f.Terms)-1]
-		if rows, _ := d.Narrow(t.Table, statement.Near); some && len(t.Rows) < len(rows) && isOfAll(s) && slices.Equal(t.Rows, last.Rows) {
+		if rows, _ := d.Narrow(t.Table, statement.Near); (some || t.Rows.Within(t.Table.Body) && t.IsCell()) && len(t.Rows) < len(rows) && isOfAll(s) && slices.Equal(t.Rows, last.Rows) {
 			return "and not the whole's"
 		}
 		return ""

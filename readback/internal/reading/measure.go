@@ -318,6 +318,9 @@ func (t *text) inheritWords(f *figure) {
 	bare := !slices.ContainsFunc(f.Subject.Words, func(w statement.Word) bool {
 		return w.Weight >= statement.NounWeight || w.Weight == statement.NearWeight && t.isInAName(w.Sense) && !model.Subject.Has(w.Sense, statement.FirmWeight)
 	})
+	if f.clause.joined && f.lead-f.clause.first <= 2 && model.Subject.Statistic == evidence.Mean && f.Subject.Statistic == "" && len(f.clause.mentions) > 0 {
+		f.Subject.Statistic = evidence.Mean // "dogs average 24 kg and cats 4 kg"
+	}
 	bare = bare && !t.at(f.lead-1).Spells("against") // it may be a target
 	for _, w := range model.Subject.Words {
 		if at := slices.IndexFunc(f.Subject.Words, func(own statement.Word) bool { return own.Sense == w.Sense }); at >= 0 && names(w) {

@@ -328,7 +328,8 @@ func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength 
 	}
 	var last *figure
 	for _, g := range c.figures {
-		if g.first < limit && (last == nil || !g.Base && !g.Subject.Picks.Has(statement.Other)) {
+		named := slices.ContainsFunc(c.mentions, func(m *mention) bool { return m.owner == g }) && c == a.clause.outer
+		if g.first < limit && (last == nil || named || !g.Base && !g.Subject.Picks.Has(statement.Other)) {
 			last = g
 		}
 	}
@@ -353,7 +354,7 @@ func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength 
 			if noun := t.at(last.last + 1).mention; noun != nil && noun.names()[0] == m.Names[0] && c != a.clause.outer && len(a.Subject.Counted()) > 0 {
 				m.Strength = statement.Weak // "2 engineers and 3 managers"
 			}
-			if m.Own = m.Own && m.Strength == statement.Firm; !m.Own && (m.IsTime() || m.Loose) && c != a.clause.outer {
+			if m.Own = m.Own && m.Strength == statement.Firm; !m.Own && (m.IsTime() && !t.keepsTime(a, c) || m.Loose) && c != a.clause.outer {
 				m.Strength = statement.Weak
 			}
 			list.addMember(m, false)
@@ -451,4 +452,11 @@ func (t *text) isOfAnother(a *anchor) bool {
 	}
 	own := t.picksIn(max(from, a.clause.first), a.clause.end).Has(statement.Some)
 	return a.Subject.Picks.Has(statement.Some) && (own || t.find(from, a.first, language.Indefinite) >= 0)
+}
+
+// keepsTime reports whether the time of an earlier clause's figure is a later one's too: "$5 in May, up 3%", "May: 4 deals, $5".
+func (t *text) keepsTime(a *anchor, c *clause) bool {
+	s := c.sentence
+	labels := len(s.mentions) == 1 && s.mentions[0].first == s.first && t.at(s.mentions[0].last+1).Text == ":"
+	return labels && a.Subject.Picks == 0 && a.Relation == statement.Level || a.Relation == statement.Change && a.clause.previous == c && !a.clause.joined && a.lead-a.clause.first <= 1
 }

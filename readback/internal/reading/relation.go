@@ -187,7 +187,7 @@ func (t *text) relate(f *figure) {
 		if f.Direction = 1; loss.Is(language.Loss) {
 			f.Direction = -1
 		}
-		if loss == t.at(f.lead-1) && loss.IsVerb() && t.find(f.last, c.end, language.Since, language.Between) >= 0 {
+		if since := t.find(f.last, c.end, language.Since, language.Between); loss.Is(language.Loss) && (loss.IsVerb() && since >= 0 || f.Figure.Unit.Dimension() == units.ShareDifference) {
 			t.point(&f.anchor, statement.Change, loss) // "has lost 267 pallets since May"
 			f.Direction = -1
 		}
@@ -341,7 +341,7 @@ func (f *figure) isSizeFor(a *anchor) bool {
 // shareSubject gives the 27 of "11 of 27" the names of its part. It may be theirs or the whole's, and no one else's.
 func (t *text) shareSubject(f *figure) {
 	part := t.findFigure(f.lead-2, f.lead)
-	if !f.Base || part == nil {
+	if !f.Base || part == nil || slices.ContainsFunc(f.clause.mentions, func(m *mention) bool { return m.owner == f }) {
 		return
 	}
 	f.Subject.Members = slices.DeleteFunc(slices.Clone(part.Subject.Members), func(m statement.Member) bool { return m.Loose })
