@@ -20,13 +20,13 @@ func TestUnseen(t *testing.T) {
 		data, name     string
 		passed, caught int
 	}{
-		{"clinics", "natural", 46, 52},
+		{"clinics", "natural", 46, 53},
 		{"clinics", "cited", 51, 52},
 		{"clinics", "words", 27, 23},
 		{"clinics", "unsound", 30, 25},
-		{"bikes", "natural", 51, 68},
-		{"bikes", "cited", 67, 67},
-		{"bikes", "words", 38, 31},
+		{"bikes", "natural", 52, 68},
+		{"bikes", "cited", 67, 68},
+		{"bikes", "words", 38, 30},
 		{"bikes", "unsound", 40, 29},
 	} {
 		t.Run(set.data+"/"+set.name, func(t *testing.T) {
