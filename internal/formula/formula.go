@@ -110,13 +110,6 @@ type Term struct {
 	Func Func
 }
 
-// Expr returns the term as a formula of its own.
-func (t Term) Expr() Expr {
-	if t.Func == "" {
-		return t.Ref
-	}
-	return Apply(t.Func, t.Ref)
-}
 
 // Terms returns the distinct references of e, from left to right.
 func Terms(e Expr) []Term { return appendTerms(nil, e, "") }

@@ -30,8 +30,6 @@ func Find(text []words.Word) []Mention { return Calendar{}.Find(text) }
 // such as "the previous month" or "a year ago", is none.
 func (c Calendar) Find(text []words.Word) []Mention { return c.cursorOn(text).all() }
 
-// Of returns the period that a whole cell or constant stands for.
-func Of(text []words.Word) (Period, bool) { return whole(text, Find(text)) }
 
 func whole(text []words.Word, found []Mention) (Period, bool) {
 	if len(found) == 0 || len(found[0].Readings) == 0 {

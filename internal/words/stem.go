@@ -37,22 +37,6 @@ func Stem(word string) string {
 	return word
 }
 
-// OfName returns the words of a column's name, without marks: "dealValue" and
-// "deal_value" both have two.
-func OfName(name string) []Word {
-	var spaced strings.Builder
-	small := 0
-	for _, r := range name {
-		if small > 2 && unicode.IsUpper(r) {
-			spaced.WriteByte(' ')
-		}
-		if small++; !unicode.IsLetter(r) || unicode.IsUpper(r) {
-			small = 1
-		}
-		spaced.WriteRune(r)
-	}
-	return WithoutMarks(Split(spaced.String()))
-}
 
 // WithoutMarks drops the marks from list, in place.
 func WithoutMarks(list []Word) []Word {

@@ -28,13 +28,6 @@ func TestSplit(t *testing.T) {
 	}
 }
 
-func TestOfName(t *testing.T) {
-	for name, want := range map[string]string{"dealValue": "deal value", "arr_del15": "arr del15", "YoY %": "yoy", "UnitPrice": "unit price"} {
-		if got := joined(OfName(name)); got != want {
-			t.Errorf("OfName(%q) = %q, want %q", name, got, want)
-		}
-	}
-}
 
 func TestStem(t *testing.T) {
 	seen := map[string]string{}

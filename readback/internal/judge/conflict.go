@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/formula"
-	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
@@ -154,48 +153,6 @@ func writtenOut(s *statement.Statement, f *fact.Fact) []string {
 	return nil
 }
 
-// strayTerm finds a cell in a formula that is neither the subject's nor what the subject is set against.
-func strayTerm(s *statement.Statement, f *fact.Fact) string {
-	named := slices.Concat(s.Subject.Members, s.Subject.Others, s.Against.Members)
-	for _, m := range s.Subject.Members {
-		own := slices.IndexFunc(f.Terms, func(t fact.Term) bool { return relate(t, m) == yes })
-		for _, t := range f.Terms {
-			if m.Strength < statement.Firm || own < 0 || !t.IsCell() || relate(t, m) != no {
-				continue
-			}
-			mentioned := slices.ContainsFunc(named, func(other statement.Member) bool {
-				return relate(t, other) == yes && relate(f.Terms[own], other) != yes
-			})
-			twin := slices.ContainsFunc(f.Terms, func(other fact.Term) bool {
-				return other.Column != nil && relate(other, m) == yes && slices.Contains(other.Column.Twins(), t.Column)
-			})
-			if len(f.Terms) > 2 || m.IsTime() && t.Table != f.Terms[own].Table {
-				continue
-			}
-			compared := slices.ContainsFunc(s.Against.Members, func(other statement.Member) bool { return relate(t, other) == yes })
-			otherRate := !twin && !compared && f.Shape == fact.Ratio && !m.IsTime()
-			unusual := !twin || m.IsTime() && !isUsualBase(s, f, f.Terms[own], t)
-			if otherRate || !mentioned && unusual {
-				return "and the sentence does not speak of " + t.Table.RowName(t.Rows[0])
-			}
-		}
-	}
-	return ""
-}
-
-// isUsualBase reports whether a period is one that another is compared with when no more is said.
-func isUsualBase(s *statement.Statement, f *fact.Fact, own, base fact.Term) bool {
-	picks := s.Subject.Picks | s.Against.Picks
-	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change && f.Shape != fact.Change || len(own.Rows) == 0 || s.Context.Has(language.Since) {
-		return true
-	}
-	usual := func(of, rows evidence.Rows) bool {
-		earlier := own.Table.Earlier(of)
-		return slices.ContainsFunc(earlier[:max(len(earlier)-1, 0)], func(e evidence.Rows) bool { return slices.Equal(e, rows) })
-	}
-	return usual(own.Rows, base.Rows) || usual(base.Rows, own.Rows)
-}
-
 // notTheWhole finds a part that is given as the whole, or as another number of rows.
 func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	t, d := f.Terms[0], &s.Subject
@@ -236,37 +193,6 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	return ""
 }
 
-// otherBase finds a share, a multiple or a change that is the wrong way up.
-func otherBase(s *statement.Statement, f *fact.Fact) string {
-	c := f.Terms[0].Column
-	switch {
-	case s.Figure == nil:
-	case f.Shape == fact.Change && f.IsOfOneColumn() && s.Against.Picks == statement.Least && f.Terms[1].IsCell() && slices.Index(c.Ranked(c.Table.Body), f.Terms[1].Rows[0]) < len(c.Table.Body)-1:
-		return "which is not from the least"
-	case f.Shape == fact.Ratio && len(f.Terms) == 3 && f.Terms[0].IsCell() && laterSide(f.Terms[2], f.Terms[1]) > 0 && laterSide(f.Terms[0], f.Terms[1]) > 0 && s.Relation == statement.Change:
-		return "which takes the later value as its base"
-	case f.Shape == fact.Change && s.Relation == statement.Change && subjectSide(s, f, true) < 0,
-		f.Shape == fact.Ratio && subjectSide(s, f, s.Figure.Form == numeral.Multiple && s.Against.IsEmpty() && s.OnLine == 0) < 0:
-		return "which is the wrong way round"
-	case f.Shape == fact.Ratio && len(f.Terms) == 2 && f.Terms[1].Column != nil && s.Cues.Has(language.Per):
-		base := f.Terms[1].Column
-		for _, rival := range base.Table.Measures {
-			if rival != c && rival.IsComparable(base) && s.Against.Score(base, statement.FirmWeight) == 0 && s.Against.Score(rival, statement.FirmWeight) > 0 {
-				return "and the sentence is per " + rival.Name
-			}
-		}
-	case f.Shape == fact.Ratio && len(f.Terms) == 2 && f.Terms[1].Column != nil && s.Figure.IsRelative():
-		return otherWhole(s, f.Terms[0], f.Terms[1])
-	case f.Shape == fact.Plain && c != nil && c.Statistic == evidence.Ratio:
-		for _, w := range s.Against.Words {
-			if c.Lineage.Has(w.Sense) && !c.BaseWords.Has(w.Sense) && !s.Subject.Has(w.Sense, statement.FirmWeight) && slices.ContainsFunc(c.BaseWords, func(base sense) bool { return !c.Lineage.Has(base) }) && w.Classes.Has(language.Benchmark) {
-				return "which has " + w.Text + " on top, and not as its base"
-			}
-		}
-	}
-	return ""
-}
-
 // namedRows returns the rows of all the names in and around a description.
 func namedRows(d *statement.Description, t *evidence.Table) (named evidence.Rows) {
 	for _, m := range slices.Concat(d.Members, d.Others) {
@@ -283,30 +209,6 @@ func isOfAll(s *statement.Statement) bool {
 	return d.All && d.Size == 0 && d.Picks == 0 && !s.Cues.Has(language.Shown, language.Pronoun)
 }
 
-// crossed finds arithmetic on one row's cell and another row's cell of another column, where no word asks for the other row.
-func crossed(s *statement.Statement, f *fact.Fact) string {
-	if len(f.Terms) != 2 || slices.ContainsFunc(s.Against.Members, func(m statement.Member) bool { return !m.Loose }) || s.Against.Picks.Has(statement.Previous|statement.Earliest|statement.Rest) {
-		return ""
-	}
-	a, b := f.Terms[0], f.Terms[1]
-	if !a.IsCell() || !b.IsCell() {
-		return ""
-	}
-	if a.Table != b.Table {
-		return crossedTables(f, a, b)
-	}
-	_, dated := a.Period()
-	if dated && s.Subject.Picks.Has(statement.Previous) || dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] {
-		return ""
-	}
-	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio {
-		return ""
-	} else if other, _ := b.Column.Value(b.Rows[0]); own.Value.Equal(other.Value) {
-		return ""
-	}
-	return "which takes its two cells from different rows"
-}
-
 // mayBeScope reports whether a stranger may name the whole of a table that came with no statement, where another name has placed the fact.
 func mayBeScope(s *statement.Statement, f *fact.Fact) bool {
 	t := f.Terms[0]
@@ -314,36 +216,6 @@ func mayBeScope(s *statement.Statement, f *fact.Fact) bool {
 		return (m.Own && !m.IsTime() || t.Table.IsOfRecords()) && relate(t, m) == yes
 	}
 	return t.Table.SQL == "" && (slices.ContainsFunc(s.Subject.Members, placed) || s.Base)
-}
-
-// otherWhole finds a share that is of something else than the words after its "of" name.
-func otherWhole(s *statement.Statement, part, whole fact.Term) string {
-	base := whole.Column
-	left := s.Subject.Opposite && s.Cues.Has(language.Remainder) && base.Classes.Has(language.Benchmark)
-	if c := part.Column; left && c != nil {
-		return "and the sentence speaks of what is left"
-	}
-	own := s.Against.Score(base, statement.FirmWeight)
-	for _, rival := range base.Table.Measures {
-		named := s.Against.Score(rival, statement.FirmWeight) > own && rival.Adds() && rival != part.Column
-		if named && (own == 0 || rival.IsMoney() && !base.IsMoney()) && s.Subject.Score(base, statement.FirmWeight) == 0 {
-			return "and the sentence speaks of a share of " + rival.Name
-		}
-	}
-	return ""
-}
-
-// crossedTables finds the cats' visits over the dogs' number, where the second result has a row for cats too.
-func crossedTables(f *fact.Fact, a, b fact.Term) string {
-	name := a.Table.RowName(a.Rows[0])
-	same := b.Table.Body.Where(func(row int) bool { return b.Table.RowName(row) == name })
-	if _, dated := a.Period(); dated || f.Shape != fact.Ratio || name == "" || len(same) == 0 {
-		return ""
-	}
-	if same.Has(b.Rows[0]) {
-		return ""
-	}
-	return "which takes its two cells from different rows"
 }
 
 // otherPeriod finds November's column under a question about December, where the sentence names no time and December has a column too.

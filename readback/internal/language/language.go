@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // A Sense is a key that the forms and synonyms of a word share: "won", "wins" and "winning" have one.
@@ -60,7 +61,7 @@ func (l Language) Split(text string) []Token { return l.classify(words.Split(tex
 
 // Name returns the tokens of a column's or table's name.
 func (l Language) Name(name string) []Token {
-	list := words.OfName(name)
+	list := words.WithoutMarks(words.Split(strings.ReplaceAll(units.Normalize(name), "_", " ")))
 	for i, w := range list {
 		if letters := strings.TrimRight(w.Text, "0123456789"); len(letters) > 2 {
 			list[i].Text = letters // arr_del15

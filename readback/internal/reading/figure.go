@@ -78,7 +78,7 @@ func (t *text) reword(f *figure) {
 	before := t.findFigure(f.lead-4, f.lead)
 	spread := lead.Text == "over" && counts && before != nil && (t.at(f.lead-1).IsPlural() || !before.Figure.IsPlain())
 	spread = spread && (before.last >= f.lead-2 || t.at(f.lead-1).Text == ",")
-	or := f.last + 1 + btoi(t.at(f.last+1).IsContent()) // "four stars or higher"
+	or := f.last + 1 + count(t.at(f.last+1).IsContent()) // "four stars or higher"
 	switch {
 	case phrasal || spread:
 		n.Qualifier, f.lead = numeral.Exact, f.first

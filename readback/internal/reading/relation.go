@@ -95,7 +95,7 @@ func (t *text) describeExtent(a *anchor) {
 	case numeral.AtMost:
 		d.Picks |= statement.Greatest
 	case numeral.AtLeast:
-		d.Picks |= statement.Least * statement.Picks(btoi(t.at(a.lead).Spells("as", "a")))
+		d.Picks |= statement.Least * statement.Picks(count(t.at(a.lead).Spells("as", "a")))
 	}
 	if at := slices.IndexFunc(t.question.figures, t.question.isTopN); at >= 0 {
 		n, _ := t.question.figures[at].Figure.Value.Int64()

@@ -55,9 +55,9 @@ func (t *text) anchorAt(i int) *anchor {
 		t.point(a, statement.Comparison, tok)
 		a.Direction = cmp.Or(a.Direction, 1) // "reached quota"
 	case (tok.Is(language.Most, language.Least) || t.isSuperlative(i)) && t.isExtreme(a):
-		a.Relation, a.Direction = statement.Extreme, btoi(tok.Is(language.Most))-btoi(tok.Is(language.Least))
+		a.Relation, a.Direction = statement.Extreme, count(tok.Is(language.Most))-count(tok.Is(language.Least))
 		if a.ByQuality = tok.Spells("best", "worst"); a.ByQuality {
-			a.Direction = 1 - 2*btoi(tok.Text == "worst")
+			a.Direction = 1 - 2*count(tok.Text == "worst")
 		}
 	case tok.Is(language.Up, language.Down) && !sized && t.movesAt(i):
 		t.point(a, statement.Trend, tok)
@@ -241,7 +241,7 @@ func (t *text) hasSense(s language.Sense) bool {
 	return slices.ContainsFunc(t.tokens, func(tok token) bool { return tok.Sense == s })
 }
 
-func btoi(b bool) int {
+func count(b bool) int {
 	if b {
 		return 1
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/internal/words"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // A column's name never makes a fault by itself. It tells whether a pattern may be meant.
@@ -44,8 +45,8 @@ var (
 )
 
 func nameWords(name string) (list []string) {
-	for _, word := range words.WithoutMarks(words.OfName(name)) {
-		list = append(list, words.Singular(word.Text))
+	for word := range strings.SplitSeq(units.Normalize(name), "_") {
+		list = append(list, words.Singular(word))
 	}
 	return list
 }

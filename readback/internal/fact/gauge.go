@@ -1,0 +1,124 @@
+package fact
+
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
+	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
+)
+
+// direction is the statement's for a column's numbers, or 0 if it may be either.
+func (s *search) direction(c *evidence.Column) int {
+	st := s.Statement
+	switch {
+	case st.ByQuality:
+		return st.Direction * c.Quality()
+	case c == nil:
+		return st.Direction
+	case st.Relation == statement.Extreme && s.namesContrast(c), c.IsRank(), // the first place has the least number
+		st.Relation == statement.Extreme && st.Cues.Has(language.Outdo, language.Trail) && c.Quality() < 0,
+		st.Cues.Has(language.Outdo) && (c.Unit.Dimension() == units.Duration || c.Classes.Has(language.TimeNoun)):
+		return 0
+	}
+	return st.Direction
+}
+
+// gauges returns the measures that a statement in words may be about: the columns that it names best, with its figure's.
+// If it names none, it may be about any, about the quotient of two, or about the number of rows.
+func (s *search) gauges(shown *Fact) (list []measure) {
+	st, best := s.Statement, 0
+	var columns []*evidence.Column
+	for _, t := range s.Index.Results {
+		for _, c := range t.Columns {
+			if st.Cues.Has(language.Length) && (c.IsMoney() || c.Statistic == evidence.Count) {
+				continue
+			}
+			score := s.ownScore(c)
+			if c.Kind != evidence.Measure && (c.Kind != evidence.Text || score == 0 || !c.HoldsNumbers()) || score < best {
+				continue
+			}
+			if score > best {
+				columns, best = nil, score
+			}
+			columns = append(columns, c)
+		}
+	}
+	if shown != nil {
+		own := shown.Terms[0].Column
+		if shown.Shape != Plain || own == nil || shown.Terms[0].Counts() {
+			return nil // it ranks by something that no column holds
+		}
+		if st.Evidence.Figure.IsPlain() && (best == 0 || st.Evidence.Definite) || own.Kind == evidence.Key {
+			shown = nil // a count may only describe its subject
+		} else if best == 0 && !st.Apart || best > 0 && slices.Contains(columns, own) {
+			columns = nil
+		}
+		if own.Kind != evidence.Key && shown != nil {
+			columns = append(columns, own)
+		}
+	}
+	for _, c := range columns {
+		list = append(list, s.numbersOf(c)...)
+	}
+	for _, t := range s.Index.Results {
+		if shown == nil && !st.Cues.Has(language.Length) && (best == 0 || st.ByQuality || st.Direction == 0 && st.Relation == statement.Extreme || columns[0].Kind == evidence.Text || st.Subject.Has("number", statement.FirmWeight)) {
+			list = append(list, s.unnamedGauges(t)...)
+		}
+	}
+	return list
+}
+
+// ownScore says how well the firm words name a column. A word of its own name counts for more than any of its lineage.
+func (s *search) ownScore(c *evidence.Column) (score int) {
+	st := s.Statement
+	for _, w := range st.Subject.Words {
+		if w.Weight >= statement.FirmWeight && c.Has(w.Sense) && (st.Relation != statement.Comparison || !st.Against.Has(w.Sense, statement.FirmWeight) || len(st.Against.Members) > 0) {
+			score += 1 + 3*count(c.Words.Has(w.Sense)) + count(c.Words.Has(w.Sense) && len(c.Words) == 1)
+		}
+	}
+	switch {
+	case st.Cues.Has(language.Share, language.Average, language.Per) && st.Relation != statement.Majority && slices.ContainsFunc(c.Table.Measures, (*evidence.Column).IsAverage):
+		return (score + 10) * count(c.IsAverage() || c.Classes.Has(language.Share))
+	case st.Subject.Has("earn", statement.FirmWeight) && c.IsMoney():
+		return score + 6
+	}
+	return score
+}
+
+// numbersOf returns a column as a measure. Where a cell is text such as "9.6 (60)", its last number is another.
+func (s *search) numbersOf(c *evidence.Column) []measure {
+	t := c.Table
+	list := []measure{{table: t, column: c, on: func(rows evidence.Rows) *operand { return s.valueOf(c, rows) }}}
+	last := func(rows evidence.Rows) *operand {
+		if len(rows) != 1 {
+			return nil
+		}
+		cell := ref(c, rows)
+		numbers, _ := s.Index.Numbers(t.ID, rows[0], c.Index)
+		cell.Part = max(len(numbers)-1, 0)
+		return s.leaf(cell, c, rows)
+	}
+	if len(t.Body) > 0 {
+		if numbers, _ := s.Index.Numbers(t.ID, t.Body[0], c.Index); len(numbers) > 1 {
+			list = append(list, measure{table: t, column: c, on: last})
+		}
+	}
+	return list
+}
+
+func (s *search) unnamedGauges(t *evidence.Table) (list []measure) {
+	if st := s.Statement; !slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Statistic != "" }) && (st.Relation != statement.Comparison || !s.isQuantified()) {
+		list = append(list, measure{table: t, on: func(rows evidence.Rows) *operand { return s.leaf(countOf(t, selection{rows: rows}), nil, rows) }})
+	}
+	for _, a := range s.likeliest(t) {
+		for _, b := range s.likeliest(t) {
+			if a != b && a.IsTally() && b.IsTally() && (b.Statistic == evidence.Count || a.IsComparable(b) && !s.Statement.Cues.Has(language.Degree) || s.Statement.ByQuality) && s.Statement.Relation <= statement.Trend {
+				on := func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(a, rows), s.sum(b, rows)) }
+				list = append(list, measure{table: t, column: a, on: on})
+			}
+		}
+	}
+	return list
+}
