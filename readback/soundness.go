@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/semantic"
 	"github.com/readbackgo/readback-go/sqlguard"
 	"github.com/readbackgo/readback-go/units"
@@ -72,11 +73,21 @@ func (t *Turn) markFaults(e *entry, s soundness) {
 			switch {
 			case fault.Rounded: // 77 for 77.1 supports "77%", and not "77.0%"
 				origin.Step = units.Int(1)
-			case origin.Unsound == "" || origin.Unweighted && !fault.Unweighted:
-				origin.Unsound, origin.Unweighted = t.marks.String(fault.Message+". "+fault.Remedy), fault.Unweighted
+			case origin.Unsound == "" || origin.Caveat != evidence.NoCaveat && caveatOf(fault) == evidence.NoCaveat:
+				origin.Unsound, origin.Caveat = t.marks.String(fault.Message+". "+fault.Remedy), caveatOf(fault)
 			}
 		}
 	}
+}
+
+func caveatOf(fault sqlguard.Fault) evidence.Caveat {
+	switch {
+	case fault.Unweighted:
+		return evidence.Unweighted
+	case fault.Code == "skipped_rows":
+		return evidence.SomeRows
+	}
+	return evidence.NoCaveat
 }
 
 // faultNotes tell a model of the faults before it writes.
@@ -92,7 +103,7 @@ func (e *entry) faultNotes() (notes []string) {
 			}
 			subject = "Do not use " + strings.Join(names, " or ")
 		}
-		if fault.Rounded || fault.Unweighted {
+		if fault.Rounded || caveatOf(fault) != evidence.NoCaveat {
 			subject = "Take care"
 		}
 		notes = appendNew(notes, e.marks.String(subject+": "+fault.Message+". "+fault.Remedy))

@@ -90,6 +90,10 @@ func TestWordingThatAFaultAllows(t *testing.T) {
 	must(turn.Query(t.Context(), "SELECT avg(m) AS average_total FROM (SELECT avg(total) AS m FROM invoices GROUP BY region)"))
 	wantStatus(t, turn, "The average total is 300.5.", readback.Unsound)
 	wantStatus(t, turn, "The average of the regions' averages is 300.5.", readback.Agree)
+	turn = must(gate.Begin(t.Context(), readback.Request{}))
+	must(turn.Query(t.Context(), "SELECT count(contact) AS invoices FROM invoices"))
+	wantStatus(t, turn, "In total there is 1 invoice.", readback.Unsound)
+	wantStatus(t, turn, "1 invoice has a contact.", readback.Agree)
 }
 
 func TestAFaultQuotesNoIdentifier(t *testing.T) {

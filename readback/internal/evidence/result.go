@@ -57,6 +57,16 @@ const (
 	Change     Statistic = "change" // a difference over a base
 )
 
+// A Caveat is what a sentence must own up to, for a faulty value to hold.
+type Caveat uint8
+
+// The caveats.
+const (
+	NoCaveat   Caveat = iota
+	Unweighted        // it is a mean of means or of rates
+	SomeRows          // it counts only the rows that have some value
+)
+
 // An Origin says how a statement computed one column.
 type Origin struct {
 	// Sources flow into the value, or of a ratio into its top. Base flows into its bottom.
@@ -75,9 +85,8 @@ type Origin struct {
 	// Unsound is how the statement computed the column wrongly, with the remedy.
 	// A fault in the choice of rows is on every column.
 	Unsound string
-	// Unweighted means that the only fault is a mean of means or of rates, which
-	// holds for a sentence that calls it one.
-	Unweighted bool
+	// Caveat is set where that fault leaves the value true of something else.
+	Caveat Caveat
 	// UnitConflict is why the column's unit cannot be reconciled.
 	UnitConflict string
 	// Unit is that of one row, where the branches of a UNION give the column several.

@@ -75,7 +75,7 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 		return otherWhole(s, f.Terms[0], f.Terms[1])
 	case f.Shape == fact.Plain && c != nil && c.Statistic == evidence.Ratio:
 		for _, w := range s.Against.Words {
-			if c.Lineage.Has(w.Sense) && !c.BaseWords.Has(w.Sense) && !s.Subject.Has(w.Sense, statement.FirmWeight) && slices.ContainsFunc(c.BaseWords, func(base sense) bool { return !c.Lineage.Has(base) }) && w.Classes.Has(language.Benchmark) {
+			if c.Lineage.Has(w.Sense) && !c.BaseWords.Has(w.Sense) && !s.Subject.Has(w.Sense, statement.FirmWeight) && slices.ContainsFunc(c.BaseWords, func(base sense) bool { return !c.Lineage.Has(base) }) && w.Classes.Has(language.Benchmark, language.Money) {
 				return "which has " + w.Text + " on top, and not as its base"
 			}
 		}

@@ -88,7 +88,7 @@ func unsound(s *statement.Statement, f *fact.Fact) string {
 			}
 		case isOfKeys(s, c):
 			return "it is arithmetic on identifiers, and not an amount"
-		case c.Unsound != "" && (!c.Unweighted || !ofRows):
+		case c.Unsound != "" && (c.Caveat != evidence.Unweighted || !ofRows) && (c.Caveat != evidence.SomeRows || !isNarrowed(s, c)):
 			return c.Unsound
 		case t.Func == formula.Avg && len(t.Rows) > 1 && c.IsAverage() && f.Shape == fact.Plain && !ofRows && t.Table.HasLabels():
 			return "it is a mean of the rows' own means or rates, which is not the whole's; work the whole's out from its totals"
@@ -97,6 +97,13 @@ func unsound(s *statement.Statement, f *fact.Fact) string {
 		}
 	}
 	return ""
+}
+
+// isNarrowed reports whether a sentence says more of the things that a column counts than their name and the statement's filters do.
+func isNarrowed(s *statement.Statement, c *evidence.Column) bool {
+	return slices.ContainsFunc(slices.Concat(s.Subject.Words, s.Against.Words), func(w statement.Word) bool {
+		return w.Weight >= statement.NearWeight && !c.Table.Things.Has(w.Sense) && !c.Table.Words.Has(w.Sense) && !w.Classes.Has(language.Total)
+	})
 }
 
 // incomplete returns why the rows at hand cannot support a fact.

@@ -89,7 +89,7 @@ func (s site) doubtAggregate(class builtin.Class, arg *syntax.Expr, distinct boo
 	case class == builtin.Count && distinct:
 		return s.doubtCountedZeros(arg)
 	case class == builtin.Count:
-		return slices.Concat(s.doubtCountedZeros(arg), s.doubtCount(class, arg), s.doubtUnmatchedCounted(arg))
+		return slices.Concat(s.doubtCountedZeros(arg), s.doubtCount(class, arg), s.doubtUnmatchedCounted(arg), s.doubtSkippedRows(arg))
 	case arg == nil:
 		return nil
 	case class == builtin.Sum && !distinct && s.values[arg].measures == nil: // sum(CASE WHEN … THEN 1 END)

@@ -83,6 +83,7 @@ var (
 	Ungrouped         = Pattern{"ungrouped_column", "a column outside GROUP BY"}
 	NullComparison    = Pattern{"null_comparison", "a comparison with NULL"}
 	NullDropped       = Pattern{"null_dropped", "rows lost to a NULL"}
+	SkippedRows       = Pattern{"skipped_rows", "a count that skips NULL"}
 	NullAsValue       = Pattern{"null_as_value", "a NULL taken for a value"}
 	LastDay           = Pattern{"last_day", "a range of times that loses its last day"}
 	ArbitraryRows     = Pattern{"arbitrary_rows", "rows picked with no ORDER BY"}

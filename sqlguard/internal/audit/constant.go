@@ -83,3 +83,27 @@ func (s site) doubtWeekday(e *syntax.Expr) []*doubt {
 	}
 	return []*doubt{d}
 }
+
+// doubtSelfComparison finds fault with o.supplier_id = supplier_id in a subquery, where both are the inner table's.
+func (s site) doubtSelfComparison(e *syntax.Expr) []*doubt {
+	if !isEquality(e) || e.Args[0].Kind != syntax.Column || e.Args[1].Kind != syntax.Column {
+		return nil
+	}
+	if c := s.values[e.Args[0]].column; c == nil || c != s.values[e.Args[1]].column || c.item.open {
+		return nil
+	}
+	return []*doubt{newDoubt(ConstantCondition, s.shown(e)+" compares a column with itself", "Put its own table's name before each column.")}
+}
+
+// doubtInnerAntiJoin finds fault with JOIN defects d … WHERE d.id IS NULL, which needs an outer join.
+func (f *frame) doubtInnerAntiJoin() (doubts []*doubt) {
+	for _, e := range conjuncts(f.Where) {
+		if e.Kind != syntax.Compare || e.Text != "is null" || e.Not || len(f.items) < 2 {
+			continue
+		}
+		if c := f.values[e.Args[0]].column; c != nil && c.item.frame == f && c.item.table != nil && !c.item.optional && c.isNotNull() {
+			doubts = append(doubts, newDoubt(OuterJoin, f.shown(e)+" is never true, since an inner join drops the rows that have no match", "Write LEFT JOIN."))
+		}
+	}
+	return doubts
+}

@@ -41,11 +41,11 @@ var (
 	extraWords = strings.Fields(`discount fee fine penalty surcharge tip bonus commission refund refunded rebate credit tax shipping
 		deposit adjustment overtime delay late overdue downtime absent sick extra`)
 	// A NULL in one of these is not yet decided, or does not apply.
-	outcomeWords = strings.Fields("status outcome result resolution reason verdict decision disposition grade method")
+	outcomeWords = strings.Fields("status outcome result resolution verdict decision disposition grade method")
 )
 
 func nameWords(name string) (list []string) {
-	for word := range strings.SplitSeq(units.Normalize(name), "_") {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(units.Normalize(name), "_", " ")) {
 		list = append(list, words.Singular(word))
 	}
 	return list

@@ -278,3 +278,19 @@ func (f *frame) outputOf(key *syntax.Expr) int {
 		return key.Kind == syntax.Column && len(key.Path) == 1 && o.key == key.Path[0].Key || f.spelling(o.expr) == f.spelling(key)
 	})
 }
+
+// doubtSkippedRows suspects count(composer) AS tracks, which is named for all the rows and skips some.
+func (s site) doubtSkippedRows(arg *syntax.Expr) []*doubt {
+	if arg == nil || isWindow(s.aggregate) {
+		return nil
+	}
+	c := s.values[arg].column
+	if !c.mayBeMissing() || s.namedTable() != c.item || len(s.countedWords()) != len(nameWords(c.item.label())) {
+		return nil
+	}
+	d := newDoubt(SkippedRows, fmt.Sprintf("%s skips the rows where %s is NULL", s.shown(s.aggregate), s.shown(arg)),
+		fmt.Sprintf("Write count(*), or say that these are the rows with a %s.", c.name))
+	d.routine = true
+	d.harmed = func() (bool, error) { return s.anyRow(func(p *probe) string { return p.text(arg) + " IS NULL" }) }
+	return []*doubt{d}
+}

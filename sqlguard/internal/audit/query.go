@@ -88,7 +88,7 @@ func (f *frame) walk() *relation {
 		f.outputs = append(f.outputs, term{f.item(i), it.Expr, name.Text, name.Key})
 	}
 	f.doubts = union(f.doubts, f.restrict(f.Where, nil))
-	f.doubts = slices.Concat(f.doubts, f.doubtContradiction(), f.antiJoins())
+	f.doubts = slices.Concat(f.doubts, f.doubtContradiction(), f.antiJoins(), f.doubtInnerAntiJoin())
 	f.groupBy()
 	for _, condition := range []*syntax.Expr{f.Having, f.Qualify} {
 		if condition != nil {
