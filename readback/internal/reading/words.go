@@ -212,10 +212,12 @@ func (t *text) weighUnknownWords(a *anchor) {
 		a.Subject.Top = 1
 	}
 	turns := a.Steady && c.sentence.classes.Has(language.Up) && c.sentence.classes.Has(language.Down)
-	some := t.findMark(first, c.end, "apart", "aside", "unless", "only", "among", "those", "these") && a.Subject.Top == 0 || t.at(c.end).Text == "but" && a.Steady
+	some := t.findMark(first, c.end, "apart", "aside", "unless", "only", "among", "those", "these") && a.Subject.Top == 0 && !t.isAmongAll(first, c.end) || t.at(c.end).Text == "but" && a.Steady
 	ofRows := a.Relation == statement.None && c.classes.Has(language.Row) // "no rows" speaks of a search that found nothing
 	a.Vague = a.Subject.Stranger != "" || turns || some || ofRows || a.Relation == statement.Extreme && t.at(a.first-1).Spells("are", "were")
-	known, unknown := false, false
+	// In "cancelled the fewest flights" the verb names the measure.
+	verb := t.at(t.skip(a.first-1, -1, language.Determiner))
+	known, unknown := a.Relation == statement.Extreme && verb.IsPast() && t.isInAName(verb.Sense), false
 	for i := first; i < c.end; i++ {
 		switch tok := t.at(i); {
 		case a.first <= i && i <= a.last:
@@ -235,6 +237,16 @@ func (t *text) weighUnknownWords(a *anchor) {
 		one := len(t.index.Results) == 1 && len(t.index.Results[0].Measures) == 1
 		a.Direction, a.Vague = 0, a.Vague || !one && !known && a.Relation <= statement.Trend && (unknown || t.at(a.first).Classes == language.Classes{})
 	}
+}
+
+// isAmongAll finds "among all regions", which narrows nothing.
+func (t *text) isAmongAll(from, to int) bool {
+	for i := from; i < to; i++ {
+		if t.at(i).Text == "among" && t.at(i+1).Text == "all" {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *text) hasSense(s language.Sense) bool {
