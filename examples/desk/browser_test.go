@@ -93,7 +93,7 @@ func pastedDraft(browser context.Context, t *testing.T) {
 	p := openPage(browser, t, startDesk(t, "", nil))
 	p.click("#to-check")
 	p.click("#judge")
-	p.sees("#judgement .verdict", "Rejected2 of 4 figures failed")
+	p.sees("#judgement .verdict", "Rejected2 of 4 checks failed")
 	p.sees(".faults li:first-child", "$6.73M")
 	p.sees(".faults li:last-child", "True of something else")
 
