@@ -161,7 +161,7 @@ func (c *Column) classify() Kind {
 		return Key
 	}
 	name := t.Index.Language.Name(c.Name)
-	if last := len(name) - 1; c.Statistic == "" && (last == 0 && name[0].Is(language.Key) || last > 0 && name[last].Text == "id") {
+	if last := len(name) - 1; c.Statistic == "" && (last == 0 && name[0].Is(language.Key) || last > 0 && name[last].Spells("id", "no")) {
 		return Key
 	}
 	return Measure

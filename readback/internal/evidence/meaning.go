@@ -173,8 +173,7 @@ func (c *Column) IsRemainder() bool {
 func (c *Column) IsFreeOf(word string) bool {
 	t := c.Table
 	return slices.ContainsFunc(c.labelsBeside(), func(s Source) bool {
-		shown := slices.ContainsFunc(t.Columns, func(label *Column) bool { return label.Kind != Measure && slices.Contains(label.Sources, s) })
-		return t.Index.classesOf(s.Column).Has(language.Status) && !shown && slices.Contains(t.Find(word), s) && !t.AllHave(c, nil, &Name{Text: word})
+		return t.Index.classesOf(s.Column).Has(language.Status) && !t.isLabelledBy(s) && slices.Contains(t.Find(word), s) && !t.AllHave(c, nil, &Name{Text: word})
 	})
 }
 

@@ -287,3 +287,8 @@ func (t *Table) sharedWith(other *Table) [][2]*Column {
 func (t *Table) HasInTitle(name string) bool {
 	return t.Title != "" && hasWords(t.Index.Language, t.Title, name)
 }
+
+// ExcludesByCode reports whether t's statement leaves out a member by a short code, which a sentence would write out.
+func (t *Table) ExcludesByCode() bool {
+	return slices.ContainsFunc(t.conditions, func(c condition) bool { return c.negated && len(c.labels) > 0 && isCode(c.labels[0].Text) })
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/readback/internal/language"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // Unselected returns the words of each column of amounts, in the tables that c's statement read, that c is not made of.
@@ -12,7 +13,7 @@ func (c *Column) Unselected() (columns []Senses) {
 	x, shared := c.Table.Index, map[language.Sense]int{}
 	for _, s := range c.Table.schema() {
 		senses := x.wordsOf(s.Column)
-		if len(senses) > 0 && c.Table.reads(s.Table) && !slices.Contains(c.Sources, s) && !strings.HasSuffix(strings.ToLower(s.Column), "id") {
+		if len(senses) > 0 && c.Table.reads(s.Table) && !slices.Contains(c.Sources, s) && !c.Table.isLabelledBy(s) && !strings.HasSuffix(strings.ToLower(s.Column), "id") {
 			columns, shared[senses[0]] = append(columns, senses), shared[senses[0]]+1
 		}
 	}
@@ -29,10 +30,16 @@ func (c *Column) Unselected() (columns []Senses) {
 // Miscounts reports whether c counts rows that are not one for each of some things: invoices, and not customers.
 func (c *Column) Miscounts(things Senses) bool {
 	x, t := c.Table.Index, c.Table
-	if c.Statistic != Count || c.Distinct || len(c.Sources) != 1 || x.Warehouse == nil || len(things) == 0 {
+	if c.Statistic != Count || len(c.Sources) != 1 || x.Warehouse == nil || len(things) == 0 {
 		return false
 	}
 	counted, schema := c.Sources[0], t.schema()
+	names := func(name string) bool { senses := x.wordsOf(name); return len(senses) == 1 && things.Has(senses[0]) }
+	if c.Distinct { // the keys of one table, given as the rows of another
+		own := x.wordsOf(strings.TrimSuffix(counted.Column, "_id"))
+		isTable := slices.ContainsFunc(schema, func(s Source) bool { return slices.Equal(x.wordsOf(s.Table), own) })
+		return isTable && !own.HasAny(things) && slices.ContainsFunc(schema, func(s Source) bool { return names(s.Table) })
+	}
 	if x.wordsOf(counted.Column).HasAny(things) && !x.wordsOf(counted.Table).HasAny(things) {
 		return !x.classesOf(counted.Column).Has(language.Grade, language.State) && c.Repeats()
 	}
@@ -42,7 +49,6 @@ func (c *Column) Miscounts(things Senses) bool {
 	if strings.HasSuffix(strings.ToLower(counted.Column), "_id") && len(t.Tables) == 1 {
 		return c.Repeats()
 	}
-	names := func(name string) bool { senses := x.wordsOf(name); return len(senses) == 1 && things.Has(senses[0]) }
 	if at := slices.IndexFunc(schema, func(s Source) bool { return s.Table == counted.Table && names(s.Column) && x.isIdentity(s) }); at >= 0 {
 		return !c.Words.Has("quantit") && x.Warehouse.Repeats(t.ID, schema[at])
 	}
@@ -114,4 +120,34 @@ func (c *Column) labelsBeside() []Source {
 func (c *Column) Repeats() bool {
 	w := c.Table.Index.Warehouse
 	return c.Statistic == Count && !c.Distinct && w != nil && len(c.Sources) == 1 && c.Sources[0].Column != "" && w.Repeats(c.Table.ID, c.Sources[0])
+}
+
+// KeepsOtherThan reports whether a word is a value of a column that c's statement keeps to other values of.
+func (c *Column) KeepsOtherThan(word string) bool {
+	return slices.ContainsFunc(slices.Concat(c.Table.conditions, c.conditions), func(kept condition) bool {
+		has := func(s Source) bool { return strings.EqualFold(s.Column, kept.Column) }
+		return kept.Op == "=" && kept.labels != nil && !strings.EqualFold(kept.Column, "name") && slices.ContainsFunc(c.Table.Find(word), has) && !c.Table.AllHave(c, nil, &Name{Text: word})
+	})
+}
+
+// TakesIn reports whether a word names a mark on the rows, such as is_staff or left_on, that c's statement asks for.
+// A flag that the statement does not ask about lets them in too.
+func (c *Column) TakesIn(word language.Sense) bool {
+	t, asked := c.Table, false
+	for _, f := range slices.Concat(t.Filters, c.Filters) {
+		if t.Index.wordsOf(f.Column).Has(word) || slices.ContainsFunc(f.Values, func(v units.Cell) bool { return t.Index.wordsOf(v.String()).Has(word) }) {
+			set := f.Op == "=" && len(f.Values) == 1 && slices.Contains([]string{"1", "true"}, f.Values[0].String())
+			if asked = true; !f.Partial && (set || f.Op == "is not null") {
+				return true
+			}
+		}
+	}
+	return !asked && c.Statistic != Difference && slices.ContainsFunc(t.schema(), func(s Source) bool {
+		isOwn := slices.ContainsFunc(c.Sources, func(own Source) bool { return own.Table == s.Table && own != s })
+		return isOwn && strings.HasPrefix(s.Column, "is_") && t.Index.wordsOf(s.Column).Has(word) && !t.IsGroupedBy(word)
+	})
+}
+
+func (t *Table) isLabelledBy(s Source) bool {
+	return slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Kind != Measure && slices.Contains(c.Sources, s) })
 }

@@ -135,7 +135,7 @@ func (s *search) leads(m measure, subject evidence.Rows, groups []evidence.Rows,
 		}
 		if c := m.column; best != nil {
 			opposed := c != nil && c.IsExtreme(-end) && !c.IsExtreme(end) && len(groups) == 1
-			sorted := c != nil && c.Shows(end) || m.table.IsSortedByTime() && direction == 0
+			sorted := c != nil && c.Shows(end) || direction == 0 && (m.table.IsSortedByTime() || s.Statement.Subject.Picks.Has(statement.Latest) && m.table.Order == nil && m.table.Limit == 1)
 			tests = append(tests, Test{best.expr(), holds && !opposed, s.isCut(m.table) && !sorted})
 		}
 	}

@@ -57,6 +57,18 @@ func tooFine(s *statement.Statement, f *fact.Fact) string {
 	return ""
 }
 
+// otherMoney fails "25 cents each" for euros over a column that has no unit, whose quotient has none either.
+func otherMoney(s *statement.Statement, f *fact.Fact) string {
+	c := f.Terms[0].Column
+	if f.Shape != fact.Ratio || len(f.Terms) != 2 || f.Unit.Known() || c == nil || c.Unit.Dimension() != units.Money || s.Figure.Unit.Dimension() != units.Money {
+		return ""
+	}
+	if s.Fits(formula.Quantity{Value: f.Value, Unit: c.Unit}) {
+		return ""
+	}
+	return fmt.Sprintf("%s is in %s", f, c.Unit)
+}
+
 // wrongWay fails a figure whose sign, or whose word of direction, is not the fact's.
 func wrongWay(s *statement.Statement, f *fact.Fact) string {
 	said := s.Direction

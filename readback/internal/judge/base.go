@@ -67,7 +67,7 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 	case f.Shape == fact.Ratio && len(f.Terms) == 2 && f.Terms[1].Column != nil && s.Cues.Has(language.Per):
 		base := f.Terms[1].Column
 		for _, rival := range base.Table.Measures {
-			if rival != c && rival.IsComparable(base) && s.Against.Score(base, statement.FirmWeight) == 0 && s.Against.Score(rival, statement.FirmWeight) > 0 {
+			if rival != c && rival.IsComparable(base) && s.Against.Score(rival, statement.NearWeight) > s.Against.Score(base, statement.NearWeight) && s.Against.Score(rival, statement.FirmWeight) > 0 {
 				return "and the sentence is per " + rival.Name
 			}
 		}
@@ -92,7 +92,7 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	}
 	own := s.Against.Score(base, statement.FirmWeight)
 	for _, rival := range base.Table.Measures {
-		named := s.Against.Score(rival, statement.FirmWeight) > own && rival.Adds() && rival != part.Column
+		named := s.Against.Score(rival, statement.FirmWeight) > own && (len(s.Against.Words) > 1 || !s.Against.Has("total", 0)) && rival.Adds() && rival != part.Column
 		if named && (own == 0 || rival.IsMoney() && !base.IsMoney()) && s.Subject.Score(base, statement.FirmWeight) == 0 {
 			return "and the sentence speaks of a share of " + rival.Name
 		}

@@ -99,7 +99,12 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 			continue // a share of the whole is its part's
 		}
 		ownsUp := a == yes && m.IsTime() && s.Context.Has(language.Partial) // "March so far"
-		if a != no && m.Strength == statement.Firm && !m.Except && !ownsUp {
+		if a == no && s.Subject.Opposite && m.Own && !m.Except && t.Table.Place(m.Names[0]).Standing == evidence.Excluded {
+			return true // "542 guests are not Gold"
+		}
+		// The time that follows a lone figure is its own.
+		lone := m.Own && m.IsTime() && a == yes && len(t.Table.Body) == 1 && len(t.Table.Measures) == 1 && f.Shape == fact.Plain && len(t.Table.Index.Results) == 1
+		if a != no && (m.Strength == statement.Firm || lone) && !m.Except && !ownsUp {
 			a = confirm(f, t, m, a)
 		}
 		if a == unsaid && m.IsTime() && len(m.Names) == 1 && t.Table.Excludes(m.Names[0]) {
@@ -107,10 +112,16 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 		}
 		answers[a] = true
 	}
+	if m.Except && answers[unsaid] && m.Names[0].Labels == nil && f.Terms[0].Table.ExcludesByCode() {
+		return true // "other than Delta" may be carrier <> 'DL'
+	}
 	if answers[yes] || m.Strength == statement.Firm || m.Except && m.Own {
 		return answers[yes]
 	}
-	return answers[unsaid] || (!m.Own || f.Shape != fact.Ratio) && slices.ContainsFunc(s.Subject.Others, func(other statement.Member) bool {
+	describes := m.Own && f.Shape == fact.Plain && slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
+		return w.Weight >= statement.ModifierWeight && w.Classes.Has(language.State) && w.Text == m.Text()
+	})
+	return answers[unsaid] || !describes && (!m.Own || f.Shape != fact.Ratio) && slices.ContainsFunc(s.Subject.Others, func(other statement.Member) bool {
 		rival := m.IsTime() == other.IsTime() && (!m.IsTime() || !other.Names[0].Periods[0].Contains(m.Names[0].Periods[0]))
 		return rival && slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, other) == yes })
 	})
@@ -121,7 +132,7 @@ func confirm(f *fact.Fact, t fact.Term, m statement.Member, a answer) answer {
 	_, byRows := m.Rows(t.Table)
 	for _, n := range m.Names {
 		switch {
-		case t.Counts() && !byRows && !n.IsTime() && t.Column != nil && t.Column.Kind == evidence.Time, byRows && a == unsaid && (t.Counts() || f.Shape != fact.Plain):
+		case t.Counts() && !byRows && !n.IsTime() && t.Column != nil && t.Column.Kind == evidence.Time, byRows && (t.Counts() || a == unsaid && f.Shape != fact.Plain):
 			return yes // the subject is one of those counted
 		case t.Counts() && !byRows && n.IsTime() && slices.ContainsFunc(t.Table.Measures, func(c *evidence.Column) bool { return c.Standing(n) == evidence.Only }):
 			return yes

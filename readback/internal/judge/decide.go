@@ -200,7 +200,7 @@ func (c *check) verify(s *statement.Statement, f *fact.Fact) outcome {
 	for _, test := range []struct {
 		status Status
 		fault  func(*statement.Statement, *fact.Fact) string
-	}{{WrongSubject, conflict}, {Unsound, unsound}, {Incomplete, incomplete}, {Disagree, tooFine}, {WrongDirection, wrongWay}} {
+	}{{WrongSubject, conflict}, {Unsound, unsound}, {Incomplete, incomplete}, {Disagree, tooFine}, {UnitMismatch, otherMoney}, {WrongDirection, wrongWay}} {
 		if o.reason = test.fault(s, f); o.reason != "" {
 			o.status = test.status
 			return o

@@ -69,7 +69,7 @@ func (c *check) account(s *statement.Statement, k formula.Constant, vouched []un
 }
 
 func speaksOfTime(s *statement.Statement) bool {
-	cited := s.Claims != nil && s.Context.Has(language.TimeNoun)
+	cited := s.Cues.Has(language.TimeNoun) && s.Subject.Members == nil || s.Claims != nil && s.Context.Has(language.TimeNoun)
 	return cited || s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
 }
 

@@ -17,20 +17,29 @@ func otherQualifier(s *statement.Statement, f *fact.Fact) string {
 	if f.Shape != fact.Plain || t.Column == nil || t.Counts() || t.Table.SQL == "" {
 		return ""
 	}
-	return cmp.Or(otherState(s, t), otherDate(s, t.Column), otherQuantifier(s, t.Column))
+	return cmp.Or(otherState(s, t), notLeftOut(s, t.Column), otherDate(s, t.Column), otherQuantifier(s, t.Column))
 }
 
-// otherState finds "completed visits", where the rows have a status and the statement takes any.
+// otherState finds "completed visits" and "cash payments", where the rows have a status or a method, and the statement takes others.
 func otherState(s *statement.Statement, t fact.Term) string {
-	c := t.Column
-	states := slices.DeleteFunc(slices.Concat(s.Subject.Words, s.Against.Words), func(w statement.Word) bool {
-		return w.Weight < statement.FirmWeight || !w.Classes.Has(language.State)
-	})
-	if len(states) != 1 || s.Subject.Opposite {
-		return ""
+	c, all := t.Column, slices.Concat(s.Subject.Words, s.Against.Words)
+	isState := func(w statement.Word) bool { return w.Weight >= statement.FirmWeight && w.Classes.Has(language.State) }
+	several := len(slices.DeleteFunc(slices.Clone(all), func(w statement.Word) bool { return !isState(w) })) > 1
+	for _, w := range all {
+		if s.Subject.Opposite || s.Subject.Without.Has(w.Sense) || c.Lineage.Has(w.Sense) || c.BaseWords.Has(w.Sense) || t.Table.Words.Has(w.Sense) {
+			continue
+		}
+		if isState(w) && !several && c.IsFreeOf(w.Text) || w.Weight >= statement.ModifierWeight && s.Vague && !t.Table.Index.Knows(w.Sense) && c.KeepsOtherThan(w.Text) {
+			return "and its statement does not keep to what is " + w.Text
+		}
 	}
-	if w := states[0]; !c.Lineage.Has(w.Sense) && !c.BaseWords.Has(w.Sense) && !t.Table.Words.Has(w.Sense) && c.IsFreeOf(w.Text) {
-		return "and its statement does not keep to what is " + w.Text
+	return ""
+}
+
+// notLeftOut finds "not counting staff", where the statement keeps only staff, or does not ask.
+func notLeftOut(s *statement.Statement, c *evidence.Column) string {
+	if slices.ContainsFunc(s.Subject.Without, c.TakesIn) {
+		return "and its statement does not leave out what the sentence does"
 	}
 	return ""
 }

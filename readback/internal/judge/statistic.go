@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,6 +39,10 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "and not a total"
 	case extreme && actual == evidence.Max && c.Kind == evidence.Measure && s.Subject.Picks.Has(statement.Latest) && !s.Context.Has(language.Most):
 		return "which is the greatest, and not the latest"
+	case ungrouped && t.IsCell() && isOtherEnd(s, c):
+		return "which is from the other end"
+	case s.Subject.Size > 1 && t.Table.InnerLimit > 1 && s.Subject.Top != 0 && s.Subject.Size != t.Table.InnerLimit && ungrouped:
+		return fmt.Sprintf("which takes %d rows and not %d", t.Table.InnerLimit, s.Subject.Size)
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
 	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && t.IsCell() && isOtherLength(s, c):
@@ -50,6 +55,19 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is the total, and not a rate"
 	}
 	return ""
+}
+
+// isOtherEnd finds "the lowest rate" for a maximum, or for the first row in falling order.
+func isOtherEnd(s *statement.Statement, c *evidence.Column) bool {
+	said := func(superlatives ...string) bool {
+		return slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
+			return w.Weight >= statement.FirmWeight && slices.Contains(superlatives, w.Text)
+		})
+	}
+	end := count(said("highest", "largest", "biggest")) - count(said("lowest", "smallest"))
+	sorted := c.Table.Cut && c.Table.Order != nil && c.Shows(-end)
+	picked := c.Statistic == map[int]evidence.Statistic{1: evidence.Min, -1: evidence.Max}[end] && !c.Table.Cut
+	return end != 0 && s.Subject.Top == 0 && !s.Subject.Picks.Has(statement.Greatest) != !s.Subject.Picks.Has(statement.Least) && (sorted || picked)
 }
 
 // lengths are how a column's name or a sentence says for how long an amount is.

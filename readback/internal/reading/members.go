@@ -274,7 +274,11 @@ func (t *text) leadsTo(m *mention, a *anchor) bool {
 func (t *text) isBase(f *figure) bool {
 	of := t.skip(f.lead-1, -1, language.Determiner, language.Whole)
 	if t.at(f.lead-1).Text == "'s" {
-		of = t.skip(f.lead-3, -1, language.Determiner) // "of the farm's 900"
+		owner := f.lead - 2
+		if m := t.at(owner).mention; m != nil {
+			owner = m.first
+		}
+		of = t.skip(owner-1, -1, language.Determiner) // "of the farm's 900"
 	}
 	if header, ok := t.headerOver(f.Figure.Start); ok && t.at(t.tokenAt(header.End)-1).Is(language.Of) {
 		return true // under "Out of"

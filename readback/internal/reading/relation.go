@@ -65,6 +65,7 @@ func (t *text) describe(a *anchor, f *figure) {
 	t.describeMeasure(a)
 	t.describeExtent(a)
 	t.describeMembers(a, f)
+	a.Subject.Without = t.leftOut(s)
 	t.describeAgainst(a)
 	a.Vague = t.isVague(a)
 }
@@ -239,7 +240,7 @@ func (t *text) comparativeAfter(f *figure) int {
 			if next.figure == nil || !tok.IsVerb() {
 				return i
 			}
-		case !tok.IsContent() && tok.Text != "-" || tok.IsVerb():
+		case !tok.IsContent() && tok.Text != "-" && tok.Text != "per" || tok.IsVerb():
 			return -1
 		}
 	}

@@ -55,7 +55,9 @@ func (t *text) addStranger(first, last int) {
 	common := !slices.ContainsFunc(t.tokens[first:last+1], func(tok token) bool { return !ordinary(tok) })
 	leads := t.at(first).IsPast() && t.at(first).Classes == (language.Classes{}) && t.at(last+1).IsVerb()
 	coded := t.at(first).Case == words.Title && (!t.startsLine(first) || t.at(last+1).Text == "'s") && slices.ContainsFunc(t.index.Results, (*evidence.Table).HasCodes)
-	if common && !leads && !coded {
+	// A capital within a sentence marks a name, even if it is a common word: "active Premium memberships".
+	within := first == last && t.at(first).Case == words.Title && t.at(first-1).Kind == words.Letters && t.at(first-1).Case == words.Lower && !t.index.Knows(t.at(first).Sense)
+	if common && !leads && !coded && !within {
 		return
 	}
 	if t.isOtherSurname(first, last) {
@@ -119,4 +121,17 @@ func (t *text) addExcluded(i int) {
 	if name.HeldIn = t.index.Find(name.Text); len(name.HeldIn) > 0 && name.HeldIn[0].Column != "" {
 		t.add(&mention{first: i, last: i, proper: true, name: name}, "")
 	}
+}
+
+// leftOut returns the first word after "excluding" or the like, in a sentence with one figure.
+func (t *text) leftOut(s *sentence) evidence.Senses {
+	at := t.find(s.first, s.end, language.Except)
+	if at < 0 || t.at(at).Spells("without", "outside", "besides", "non", "ex") {
+		return nil
+	}
+	word := t.at(t.skip(at, 1, language.Except, language.Function, language.Copula))
+	if !word.IsContent() || slices.ContainsFunc(s.figures, func(f *figure) bool { return f.Exempt == "" && f != s.figures[0] }) {
+		return nil
+	}
+	return evidence.Senses{word.Sense}
 }

@@ -83,7 +83,8 @@ func (t *text) standsAsTime(found period.Mention) bool {
 	case t.question == nil:
 		return !counted || introduced || before.Is(language.Determiner)
 	case counted:
-		return known && !before.IsVerb() && !before.Spells("with", "and") && (f.Figure.Qualifier == numeral.Exact || introduced)
+		describes := before.IsPast() && t.at(found.First-2).Is(language.Preposition) // "on completed 2025 stays"
+		return known && (!before.IsVerb() || describes) && !before.Spells("with", "and") && (f.Figure.Qualifier == numeral.Exact || introduced)
 	case before.IsVerb() || before.Spells(":", "=", "at", "with"), f.Figure.Qualifier != numeral.Exact && !introduced:
 		return known
 	case before.Spells("of", "to", "by", "from", "and"):

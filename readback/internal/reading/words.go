@@ -49,7 +49,7 @@ func (t *text) anchorAt(i int) *anchor {
 	})
 	bare := t.findFigure(c.sentence.first, c.end) == nil && tok.mention == nil && !c.classes.Has(slices.Concat(moving, comparing, []language.Class{language.Most, language.Least, language.Benchmark})...)
 	switch {
-	case tok.Text == "majority" || tok.Is(language.Majority) && tok.Text != "of" && t.at(i-1).Text != "the" && len(c.sentence.mentions) == 1:
+	case tok.Text == "majority" || tok.Is(language.Majority) && tok.Text != "of" && !t.at(a.last+1).Spells("it", "that", "this") && t.at(i-1).Text != "the" && len(c.sentence.mentions) == 1:
 		a.Relation = statement.Majority
 	case t.comparesAt(a) && !sized:
 		t.point(a, statement.Comparison, tok)
@@ -213,7 +213,7 @@ func (t *text) weighUnknownWords(a *anchor) {
 	}
 	turns := a.Steady && c.sentence.classes.Has(language.Up) && c.sentence.classes.Has(language.Down)
 	some := t.findMark(first, c.end, "apart", "aside", "unless", "only", "among", "those", "these") && a.Subject.Top == 0 && !t.isAmongAll(first, c.end) || t.at(c.end).Text == "but" && a.Steady
-	ofRows := a.Relation == statement.None && c.classes.Has(language.Row) // "no rows" speaks of a search that found nothing
+	ofRows := a.Relation == statement.None && c.classes.Has(language.Row, language.Rest) // "no rows" and "no other" speak of what the result lacks
 	a.Vague = a.Subject.Stranger != "" || turns || some || ofRows || a.Relation == statement.Extreme && t.at(a.first-1).Spells("are", "were")
 	// In "cancelled the fewest flights" the verb names the measure.
 	verb := t.at(t.skip(a.first-1, -1, language.Determiner))

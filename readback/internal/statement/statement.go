@@ -178,6 +178,8 @@ type Description struct {
 	Each bool
 	// Opposite means that it is about what is left of the measure: "not delayed", "remains".
 	Opposite bool
+	// Without has the common words for what it leaves out: "not counting staff".
+	Without evidence.Senses
 	// Top is how many rows "the top 3" takes: negative for the bottom.
 	Top int
 	// Size is how many rows "the four largest" or "the big four" are, or 0.

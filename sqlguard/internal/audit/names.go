@@ -36,7 +36,7 @@ var (
 
 	// A NULL in one of these was not measured.
 	measurementWords = strings.Fields(`rating score star csat nps grade gpa satisfaction age weight height temperature speed
-		employee headcount population income area price salary wage yield duration latency time day hour minute min second sec ms`)
+		employee headcount population income area price rate salary wage yield duration latency time day hour minute min second sec ms`)
 	// A NULL in one of these means that there was none.
 	extraWords = strings.Fields(`discount fee fine penalty surcharge tip bonus commission refund refunded rebate credit tax shipping
 		deposit adjustment overtime delay late overdue downtime absent sick extra`)

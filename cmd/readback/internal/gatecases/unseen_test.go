@@ -20,6 +20,11 @@ func TestUnseen(t *testing.T) {
 		data, name     string
 		passed, caught int
 	}{
+		{"hotels", "natural", 83, 93},
+		{"hotels", "cited", 92, 95},
+		{"hotels", "words", 58, 44},
+		{"hotels", "unsound", 58, 42},
+		{"gyms", "unsound", 97, 79},
 		{"clinics", "natural", 46, 53},
 		{"clinics", "cited", 51, 52},
 		{"clinics", "words", 27, 23},
