@@ -71,6 +71,8 @@ func listDefaultRules() []Rule {
 
 var otherDefaultRules = []Rule{
 	{Column: ending(`cents`), Unit: "money_cents"},
+	{Column: ending(`pence`), Unit: "gbp_cents"},
+	{Column: ending(`paise`), Unit: "inr_cents"},
 	{Column: ending(`(cost|price|amount|bid|spend|revenue|budget)_micros`), Unit: "money_micros"},
 	{Column: suffix(`thousands`), Unit: "unknown_thousands"},
 	{Column: suffix(`millions`), Unit: "unknown_millions"},

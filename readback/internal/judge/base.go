@@ -116,7 +116,7 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 	if dated && s.Subject.Picks.Has(statement.Previous) || dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] {
 		return ""
 	}
-	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio {
+	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio && f.Shape != fact.Difference {
 		return ""
 	} else if other, _ := b.Column.Value(b.Rows[0]); own.Value.Equal(other.Value) {
 		return ""

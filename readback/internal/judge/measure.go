@@ -143,7 +143,7 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
 	for _, w := range s.Subject.Words {
 		isVerb := w.Sense == "cost" && w.Text != "costs" || w.Text == "opened" || w.Text == "opening"
-		isFlag := c.Words.Has(w.Sense) && c.Filters != nil && len(c.Filters[0].Values) == 0
+		isFlag := c.Words.Has(w.Sense) && c.Filters != nil && (len(c.Filters[0].Values) == 0 || c.Filters[0].Values[0].Kind() == units.Number)
 		if w.Weight < statement.FirmWeight || made(w.Sense) || isVerb || isFlag {
 			continue
 		}
@@ -176,7 +176,11 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 			return !s.Subject.Has(w, statement.NounWeight) || c.Table.Words.Has(w) || w == "quantit" || w == "total"
 		})
 		saysOwn := slices.ContainsFunc(c.Lineage.Without(column), func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) || c.Table.Words.HasAny(c.Words)
-		if named && len(column.Without(c.Lineage)) > 0 && !saysOwn && (c.Statistic != evidence.Count || len(column) == 1 && column.HasAny(s.Subject.Counted()) && column[0] != "revenu") {
+		// In "ticket revenue of $90" the tickets only say what was paid for.
+		isGoods := c.IsMoney() && s.Figure != nil && s.Figure.Unit.Dimension() == units.Money && !slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
+			return column.Has(w.Sense) && w.Classes.Has(language.Money)
+		})
+		if named && len(column.Without(c.Lineage)) > 0 && !saysOwn && !isGoods && (c.Statistic != evidence.Count || len(column) == 1 && column.HasAny(s.Subject.Counted()) && column[0] != "revenu") {
 			return "which is made from another column than the one that the sentence names"
 		}
 	}

@@ -81,6 +81,9 @@ func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
 		})
 	}
 	own := lengthOf(c.Name)
+	if len(c.Sources) == 1 && !c.Recurs && c.Statistic == "" && c.Constants == nil && lengthOf(c.Sources[0].Column) >= 0 {
+		own = lengthOf(c.Sources[0].Column) // whatever its alias
+	}
 	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(s.Against.Words[0].Text))
 }
 

@@ -22,7 +22,11 @@ func (t *text) findTimes(split []language.Token) {
 			continue
 		}
 		m := &mention{first: found.First, last: found.Last, proper: true, name: t.timeName(found)}
-		if t.at(t.skip(found.First-1, -1, language.Determiner)).Text == "since" && len(found.Readings) > 0 {
+		lead := found.First - 1
+		if t.at(lead).Text == "of" && t.at(lead-1).Spells("start", "beginning") {
+			lead -= 2
+		}
+		if t.at(t.skip(lead, -1, language.Determiner)).Text == "since" && len(found.Readings) > 0 {
 			m.onward = t.onwardFrom(m.name.Text, found.Readings[0])
 		}
 		t.add(m, statement.Time)

@@ -20,6 +20,10 @@ func TestUnseen(t *testing.T) {
 		data, name     string
 		passed, caught int
 	}{
+		{"cinemas", "natural", 84, 93},
+		{"cinemas", "cited", 97, 97},
+		{"cinemas", "words", 54, 42},
+		{"cinemas", "unsound", 100, 83},
 		{"hotels", "natural", 83, 93},
 		{"hotels", "cited", 92, 95},
 		{"hotels", "words", 58, 44},
