@@ -199,7 +199,7 @@ func (t *Turn) conclude(last try, reports []Report) Answer {
 	report, mode := last.report, t.policy.Mode
 	a := Answer{turn: t, reports: reports}
 	choices := withQuestions(t.question, t.openChoices())
-	cites := slices.ContainsFunc(report.c.findings, func(f judge.Finding) bool { return f.Status == Agree })
+	cites := slices.ContainsFunc(report.c.findings, func(f judge.Finding) bool { return f.Status == judge.Agree })
 	switch passed := report.Passed(); {
 	case mode == Observe && !passed:
 		a.outcome = Observed

@@ -33,7 +33,7 @@ func (c *checked) findingsIn(from, to int) []judge.Finding {
 }
 
 func (c *checked) finding(f judge.Finding) Finding {
-	out := Finding{Text: c.text.text[f.Start:f.End], Status: f.Status, Rule: f.Rule, Reason: f.Reason}
+	out := Finding{Text: c.text.text[f.Start:f.End], Status: Status(f.Status), Rule: f.Rule, Reason: f.Reason}
 	out.Start, out.End = c.citations.InDraft(c.text.original(f.Start, f.End))
 	out.Pointer = c.data.Pointer(f.Start)
 	if f.InWords {
@@ -42,7 +42,7 @@ func (c *checked) finding(f judge.Finding) Finding {
 	for _, s := range f.Instead {
 		out.Instead = append(out.Instead, Suggestion{Text: s.Text, About: s.About, From: s.From})
 	}
-	if f.Status == Agree {
+	if f.Status == judge.Agree {
 		out.Receipt = c.receipt(f)
 	}
 	return out

@@ -52,7 +52,7 @@ func (r Report) Problem() string {
 // Checked reports whether anything in the draft was held against evidence. A text with no figure and no
 // statement that could be checked passes, and should not be shown as verified.
 func (r Report) Checked() bool {
-	return r.c != nil && slices.ContainsFunc(r.c.findings, func(f judge.Finding) bool { return f.Status != Exempt })
+	return r.c != nil && slices.ContainsFunc(r.c.findings, func(f judge.Finding) bool { return f.Status != judge.Exempt })
 }
 
 func fails(f judge.Finding) bool { return !f.Status.Passes() }
