@@ -110,7 +110,6 @@ type Term struct {
 	Func Func
 }
 
-
 // Terms returns the distinct references of e, from left to right.
 func Terms(e Expr) []Term { return appendTerms(nil, e, "") }
 

@@ -30,7 +30,6 @@ func Find(text []words.Word) []Mention { return Calendar{}.Find(text) }
 // such as "the previous month" or "a year ago", is none.
 func (c Calendar) Find(text []words.Word) []Mention { return c.cursorOn(text).all() }
 
-
 func whole(text []words.Word, found []Mention) (Period, bool) {
 	if len(found) == 0 || len(found[0].Readings) == 0 {
 		return Period{}, false

@@ -37,7 +37,6 @@ func Stem(word string) string {
 	return word
 }
 
-
 // WithoutMarks drops the marks from list, in place.
 func WithoutMarks(list []Word) []Word {
 	kept := list[:0]

@@ -28,7 +28,6 @@ func TestSplit(t *testing.T) {
 	}
 }
 
-
 func TestStem(t *testing.T) {
 	seen := map[string]string{}
 	for _, forms := range []string{"cancel cancelled canceled cancellations", "delay delays delayed", "house houses", "country countries", "loss losses", "close closed closing", "month monthly", "p1 p1s", "a320 a320s"} {
