@@ -3,6 +3,7 @@
 package language
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,8 +60,19 @@ func (l Language) IsEnglish() bool { return l.code == "en" }
 // Split returns the tokens of a text.
 func (l Language) Split(text string) []Token { return l.classify(words.Split(text)) }
 
+var letterRun = regexp.MustCompile(`\pL+`)
+
 // Name returns the tokens of a column's or table's name.
 func (l Language) Name(name string) []Token {
+	if name != strings.ToLower(name) {
+		// A known word is whole, whatever its capitals: YoY.
+		name = letterRun.ReplaceAllStringFunc(name, func(run string) string {
+			if _, known := l.words[strings.ToLower(run)]; known {
+				return strings.ToLower(run)
+			}
+			return run
+		})
+	}
 	list := words.WithoutMarks(words.Split(strings.ReplaceAll(units.Normalize(name), "_", " ")))
 	for i, w := range list {
 		if letters := strings.TrimRight(w.Text, "0123456789"); len(letters) > 2 {

@@ -59,3 +59,15 @@ func TestWordsGetTheirClasses(t *testing.T) {
 		}
 	}
 }
+
+func TestName(t *testing.T) {
+	for name, want := range map[string]string{"dealValue": "deal value", "arr_del15": "arr del", "YoY_growth": "yoy growth", "USDAmount": "usd amount"} {
+		var got []string
+		for _, tok := range For("en").Name(name) {
+			got = append(got, tok.Text)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("Name(%q) = %q, want %q", name, got, want)
+		}
+	}
+}
