@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	_ "github.com/duckdb/duckdb-go/v2"
+
 	"github.com/readbackgo/readback-go/sqlguard/duckdb"
 )
 
