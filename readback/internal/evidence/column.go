@@ -26,8 +26,9 @@ const (
 
 // A Column is one of a table, with its coordinates.
 type Column struct {
-	ranked []int
-	parts  *[2]*Column
+	ranked    []int
+	parts     *[2]*Column
+	negatives *bool
 
 	Origin
 	Table *Table
@@ -43,8 +44,8 @@ type Column struct {
 	// Classes are those of the words in its name.
 	Classes language.Classes
 
-	money, adds, negatives bool
-	conditions             []condition
+	money, adds bool
+	conditions  []condition
 	// named is the period in its name, as with won_2024.
 	named   period.Period
 	periods []period.Period
@@ -242,7 +243,13 @@ func (c *Column) NamesItsRow(row int) bool {
 }
 
 // HasNegatives reports whether any cell is below zero.
-func (c *Column) HasNegatives() bool { return c.negatives }
+func (c *Column) HasNegatives() bool {
+	if c.negatives == nil {
+		found := c.Kind == Measure && slices.ContainsFunc(c.Table.Body, func(row int) bool { q, _ := c.Value(row); return q.Value.Sign() < 0 })
+		c.negatives = &found
+	}
+	return *c.negatives
+}
 
 // Shows reports whether the greatest (1) or the least (-1) of all c's values is sure to be among its rows.
 // A host's rows that come in order are taken to have been sorted before they were cut.
@@ -268,14 +275,6 @@ func (c *Column) IsConstant(rows Rows) bool {
 }
 
 // Groups splits rows by their value in the column.
-func (c *Column) Groups(rows Rows) (groups []Rows) {
-	places := map[string]int{}
-	for _, row := range rows {
-		key := c.Table.Cell(row, c.Index).String()
-		if _, ok := places[key]; !ok {
-			places[key], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], row)
-	}
-	return groups
+func (c *Column) Groups(rows Rows) []Rows {
+	return rows.groupedBy(func(row int) string { return c.Table.Cell(row, c.Index).String() })
 }

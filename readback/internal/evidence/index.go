@@ -35,7 +35,7 @@ type Index struct {
 	numbered   []*Label
 	vocabulary map[language.Sense]bool
 	times      []period.Period
-	classes    map[string]language.Classes
+	nameTokens map[string][]language.Token
 }
 
 // New indexes results, which are r1, r2, ... in order.
@@ -43,13 +43,12 @@ func New(setting Setting, results []Result) *Index {
 	x := &Index{
 		Setting: setting, Language: language.For(setting.Locale.String()),
 		labels: map[string]*Label{}, postings: map[language.Sense][]posting{}, vocabulary: map[language.Sense]bool{},
-		classes: map[string]language.Classes{},
+		nameTokens: map[string][]language.Token{},
 	}
 	for i := range results {
 		x.Results = append(x.Results, newTable(x, i, &results[i]))
 		for _, c := range x.Results[i].Columns {
 			c.adds = c.addsUp()
-			c.negatives = c.Kind == Measure && slices.ContainsFunc(c.Table.Body, func(row int) bool { q, _ := c.Value(row); return q.Value.Sign() < 0 })
 		}
 	}
 	return x

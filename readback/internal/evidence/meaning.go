@@ -141,13 +141,9 @@ func (c *Column) classesOfSources() language.Classes {
 }
 
 // classesOf returns those of the words in a name.
-func (x *Index) classesOf(name string) language.Classes {
-	classes, ok := x.classes[name]
-	if !ok {
-		for _, tok := range x.Language.Name(name) {
-			classes = classes.Union(tok.Classes)
-		}
-		x.classes[name] = classes
+func (x *Index) classesOf(name string) (classes language.Classes) {
+	for _, tok := range x.tokensOf(name) {
+		classes = classes.Union(tok.Classes)
 	}
 	return classes
 }

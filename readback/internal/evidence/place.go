@@ -233,7 +233,7 @@ func (t *Table) Find(text string) []Source {
 }
 
 // GroupsLike splits rows by the column that a name is a value of.
-func (t *Table) GroupsLike(n *Name, rows Rows) (groups []Rows) {
+func (t *Table) GroupsLike(n *Name, rows Rows) []Rows {
 	key := func(row int) string { p, _ := t.Period(row); return fmt.Sprint(p) }
 	for _, l := range n.Labels {
 		for _, cells := range l.Cells {
@@ -242,14 +242,7 @@ func (t *Table) GroupsLike(n *Name, rows Rows) (groups []Rows) {
 			}
 		}
 	}
-	places := map[string]int{}
-	for _, row := range rows {
-		if _, ok := places[key(row)]; !ok {
-			places[key(row)], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key(row)]] = append(groups[places[key(row)]], row)
-	}
-	return groups
+	return rows.groupedBy(key)
 }
 
 // Join returns the rows of another table that have the labels of some of t's, and false if the two share no dimension.

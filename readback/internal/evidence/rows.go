@@ -51,3 +51,16 @@ func (r Rows) Any() bool { return len(r) > 0 }
 
 // Each returns the rows one by one.
 func (r Rows) Each() []Rows { return slices.Collect(slices.Chunk(r, 1)) }
+
+// groupedBy splits the rows by a key, in the order in which the keys first occur.
+func (r Rows) groupedBy(keyOf func(row int) string) (groups []Rows) {
+	places := map[string]int{}
+	for _, row := range r {
+		key := keyOf(row)
+		if _, ok := places[key]; !ok {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], row)
+	}
+	return groups
+}
