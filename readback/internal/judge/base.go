@@ -12,11 +12,17 @@ import (
 
 // strayTerm finds a cell in a formula that is neither the subject's nor what the subject is set against.
 func strayTerm(s *statement.Statement, f *fact.Fact) string {
+	if len(f.Terms) > 2 {
+		return ""
+	}
 	named := slices.Concat(s.Subject.Members, s.Subject.Others, s.Against.Members)
 	for _, m := range s.Subject.Members {
 		own := slices.IndexFunc(f.Terms, func(t fact.Term) bool { return relate(t, m) == yes })
 		for _, t := range f.Terms {
 			if m.Strength < statement.Firm || own < 0 || !t.IsCell() || relate(t, m) != no {
+				continue
+			}
+			if m.IsTime() && t.Table != f.Terms[own].Table {
 				continue
 			}
 			mentioned := slices.ContainsFunc(named, func(other statement.Member) bool {
@@ -25,9 +31,6 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 			twin := slices.ContainsFunc(f.Terms, func(other fact.Term) bool {
 				return other.Column != nil && relate(other, m) == yes && slices.Contains(other.Column.Twins(), t.Column)
 			})
-			if len(f.Terms) > 2 || m.IsTime() && t.Table != f.Terms[own].Table {
-				continue
-			}
 			compared := slices.ContainsFunc(s.Against.Members, func(other statement.Member) bool { return relate(t, other) == yes })
 			otherRate := !twin && !compared && f.Shape == fact.Ratio && !m.IsTime()
 			unusual := !twin || m.IsTime() && !isUsualBase(s, f, f.Terms[own], t)
@@ -87,7 +90,7 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	base := whole.Column
 	left := s.Subject.Opposite && s.Cues.Has(language.Remainder) && base.Classes.Has(language.Benchmark)
-	if c := part.Column; left && c != nil {
+	if left && part.Column != nil {
 		return "and the sentence speaks of what is left"
 	}
 	own := s.Against.Score(base, statement.FirmWeight)

@@ -103,7 +103,7 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 			return true // "542 guests are not Gold"
 		}
 		// The time that follows a lone figure is its own.
-		lone := m.Own && m.IsTime() && a == yes && len(t.Table.Body) == 1 && len(t.Table.Measures) == 1 && f.Shape == fact.Plain && len(t.Table.Index.Results) == 1
+		lone := m.Own && m.IsTime() && a == yes && isOnlyValue(f)
 		if a != no && (m.Strength == statement.Firm || lone) && !m.Except && !ownsUp {
 			a = confirm(f, t, m, a)
 		}
@@ -125,6 +125,12 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 		rival := m.IsTime() == other.IsTime() && (!m.IsTime() || !other.Names[0].Periods[0].Contains(m.Names[0].Periods[0]))
 		return rival && slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, other) == yes })
 	})
+}
+
+// isOnlyValue reports whether a fact is the one number that the evidence has.
+func isOnlyValue(f *fact.Fact) bool {
+	t := f.Terms[0].Table
+	return f.Shape == fact.Plain && len(t.Index.Results) == 1 && len(t.Body) == 1 && len(t.Measures) == 1
 }
 
 // confirm settles a firm member against the statement's filters and, where those do not, against the data itself.

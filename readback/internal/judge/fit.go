@@ -69,8 +69,9 @@ func (c *check) account(s *statement.Statement, k formula.Constant, vouched []un
 }
 
 func speaksOfTime(s *statement.Statement) bool {
-	cited := s.Cues.Has(language.TimeNoun) && s.Subject.Members == nil || s.Claims != nil && s.Context.Has(language.TimeNoun)
-	return cited || s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
+	named := s.Cues.Has(language.TimeNoun) && s.Subject.Members == nil // "a full year's rent"
+	cited := s.Claims != nil && s.Context.Has(language.TimeNoun)
+	return named || cited || s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
 }
 
 // unsound returns how a fact was computed wrongly, by its statement or by its formula.

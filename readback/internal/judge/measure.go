@@ -108,9 +108,7 @@ func competes(s *statement.Statement, f *fact.Fact, rival *evidence.Column) bool
 
 // isPlainer reports whether the words name all of a rival, and leave out what sets the other column apart: berths, and not occupied_berths.
 func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
-	said := func(w sense) bool {
-		return s.Subject.Has(w, statement.ContextWeight)
-	}
+	said := func(w sense) bool { return s.Subject.Has(w, statement.ContextWeight) }
 	if len(rival.Words) == 0 || len(rival.Words.Without(own.Words)) > 0 {
 		return false
 	}

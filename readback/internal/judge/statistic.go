@@ -65,9 +65,15 @@ func isOtherEnd(s *statement.Statement, c *evidence.Column) bool {
 		})
 	}
 	end := count(said("highest", "largest", "biggest")) - count(said("lowest", "smallest"))
-	sorted := c.Table.Cut && c.Table.Order != nil && c.Shows(-end)
-	picked := c.Statistic == map[int]evidence.Statistic{1: evidence.Min, -1: evidence.Max}[end] && !c.Table.Cut
-	return end != 0 && s.Subject.Top == 0 && !s.Subject.Picks.Has(statement.Greatest) != !s.Subject.Picks.Has(statement.Least) && (sorted || picked)
+	switch d := &s.Subject; {
+	case end == 0, d.Top != 0, d.Picks.Has(statement.Greatest) == d.Picks.Has(statement.Least):
+		return false
+	case c.Table.Cut:
+		return c.Table.Order != nil && c.Shows(-end)
+	case end > 0:
+		return c.Statistic == evidence.Min
+	}
+	return c.Statistic == evidence.Max
 }
 
 // lengths are how a column's name or a sentence says for how long an amount is.

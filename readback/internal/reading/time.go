@@ -59,7 +59,7 @@ func (t *text) standsAsTime(found period.Mention) bool {
 	if f == nil {
 		return true
 	}
-	if f.last > found.Last && (f.Figure.Parts != nil) && !f.Figure.Glued {
+	if f.last > found.Last && f.Figure.Parts != nil && !f.Figure.Glued {
 		return false // it ends in the middle of a figure
 	}
 	if !found.Bare {

@@ -33,6 +33,9 @@ func (t *text) wordStatements() (list []*statement.Statement) {
 	return list
 }
 
+// relating are the classes of words that make a clause say more than "all" or "none".
+var relating = slices.Concat(moving, comparing, []language.Class{language.Most, language.Least, language.Benchmark})
+
 func (t *text) anchorAt(i int) *anchor {
 	tok := t.at(i)
 	if !tok.isFree() || tok.Classes == (language.Classes{}) && !t.isSuperlative(i) || tok.figure != nil {
@@ -47,7 +50,7 @@ func (t *text) anchorAt(i int) *anchor {
 	sized := slices.ContainsFunc(c.figures, func(f *figure) bool {
 		return f.Relation == statement.Change || f.Relation == statement.Origin || f.Figure.IsRelative() && f.last+1 >= i-1 && f.last < i
 	})
-	bare := t.findFigure(c.sentence.first, c.end) == nil && tok.mention == nil && !c.classes.Has(slices.Concat(moving, comparing, []language.Class{language.Most, language.Least, language.Benchmark})...)
+	bare := t.findFigure(c.sentence.first, c.end) == nil && tok.mention == nil && !c.classes.Has(relating...)
 	switch {
 	case tok.Text == "majority" || tok.Is(language.Majority) && tok.Text != "of" && !t.at(a.last+1).Spells("it", "that", "this") && t.at(i-1).Text != "the" && len(c.sentence.mentions) == 1:
 		a.Relation = statement.Majority
