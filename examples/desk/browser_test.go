@@ -83,7 +83,7 @@ func choicesAndViewers(browser context.Context, t *testing.T) {
 	p.sees("#receipt dd", "tenant")
 
 	p.set("#viewer", "analyst")
-	p.do(chromedp.Reload())
+	p.reload()
 	p.click("#history-list li:first-child button")
 	p.sees("article footer", "checked again just now")
 	p.sees("article .prose", "Priya")

@@ -43,7 +43,8 @@ func aReloadKeepsViewerAndTheme(browser context.Context, t *testing.T) {
 	p.ask(bySegment)
 	p.click("#theme")
 	p.click("#to-check")
-	p.do(chromedp.Reload())
+	p.sees("#judge", "")
+	p.reload()
 	p.sees("#history-list", bySegment)
 	p.sees("#judge", "")
 	p.until(`$("#viewer").value === "birch" && getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 50`)
@@ -57,7 +58,7 @@ func historyGoesOn(browser context.Context, t *testing.T) {
 		request := readback.Request{Question: fmt.Sprint("Question ", n), Viewer: d.viewers[0].viewer}
 		must(d.gate.Answer(t.Context(), request, readbacktest.Model{Text: "Noted."}.Answer))
 	}
-	p.do(chromedp.Reload())
+	p.reload()
 	for _, shown := range []int{pageSize, 2 * pageSize} {
 		p.until(`$$("#history-list .title").length === %d`, shown)
 		p.click("#older")

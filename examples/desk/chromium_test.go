@@ -120,6 +120,22 @@ func (p page) click(selector string) {
 	p.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
+// reload waits until the browser has heard of the page's newest address. Any sooner, it would load the one before.
+func (p page) reload() {
+	p.Helper()
+	address := must(chromedp.Run(p.ctx, chromedp.Location()))
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		history := must(chromedp.Run(p.ctx, chromedp.NavigationEntries()))
+		if history.Entries[history.CurrentIndex].URL == address {
+			break
+		}
+		if time.Now().After(deadline) {
+			p.Fatalf("the browser never recorded %s", address)
+		}
+	}
+	p.do(chromedp.Reload())
+}
+
 func (p page) press(keys string) {
 	p.Helper()
 	p.do(chromedp.KeyEvent(keys))
