@@ -77,7 +77,7 @@ func isText(column semantic.ColumnInfo, dialect sqlguard.Dialect) bool {
 func (p *prober) Ranges(result, by, of int) (ranges []evidence.Range) {
 	in, tables := p.tablesOf(result)
 	e := p.entries[result]
-	filters := slices.DeleteFunc(slices.Clone(e.filters), func(f sqlguard.Filter) bool { return !f.Whole })
+	filters := e.wholeFilters()
 	if of >= 0 && of < len(e.outputs) {
 		filters = append(filters, calculated(&evidence.Origin{}, e.outputs[of])...)
 	}
@@ -128,7 +128,20 @@ func (e *entry) plainSource(column int) (sqlguard.Source, bool) {
 	return calculation.Source, calculation.Op == "column"
 }
 
-func (p *prober) Find(result int, text string) (found []evidence.Source) {
+func (p *prober) Find(result int, text string) []evidence.Source { return p.find(result, text, nil) }
+
+func (p *prober) Keeps(result int, text string) bool {
+	_, tables := p.tablesOf(result)
+	return len(tables) == 0 || len(p.find(result, text, p.entries[result].wholeFilters())) > 0
+}
+
+// wholeFilters returns the filters that every row behind the result meets.
+func (e *entry) wholeFilters() []sqlguard.Filter {
+	return slices.DeleteFunc(slices.Clone(e.filters), func(f sqlguard.Filter) bool { return !f.Whole })
+}
+
+// find returns the columns that have a text, on the rows that meet some filters. In doubt it returns one with no name.
+func (p *prober) find(result int, text string, filters []sqlguard.Filter) (found []evidence.Source) {
 	if len(p.turn.aliases(text)) > 0 {
 		return []evidence.Source{{}}
 	}
@@ -150,7 +163,8 @@ func (p *prober) Find(result int, text string) (found []evidence.Source) {
 		for _, name := range names {
 			holds = append(holds, q.like(name, "%"+text+"%"))
 		}
-		rows, err := in.probe(p.ctx, "SELECT "+strings.Join(tests, ", ")+q.from(table.Name, []string{strings.Join(holds, " OR ")}), q.args)
+		where := append([]string{"(" + strings.Join(holds, " OR ") + ")"}, q.conditions(filters, table)...)
+		rows, err := in.probe(p.ctx, "SELECT "+strings.Join(tests, ", ")+q.from(table.Name, where), q.args)
 		if err != nil || len(rows) != 1 {
 			return []evidence.Source{{}}
 		}

@@ -90,6 +90,9 @@ var builtIn = []struct {
 	{energy, Int(1e9), "gwh"},
 	{energy, Int(1e12), "twh"},
 
+	{base{"celsius", Temperature}, one, "celsius"},
+	{base{"fahrenheit", Temperature}, one, "fahrenheit"},
+
 	{grams, Decimal(1, -3), "mg milligrams milligram"},
 	{grams, one, "grams gram g"},
 	{grams, Int(1000), "kg kilograms kilogram"},

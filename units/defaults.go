@@ -117,6 +117,9 @@ var otherDefaultRules = []Rule{
 	{Column: ending(`kwh`), Unit: "kwh"},
 	{Column: ending(`mwh`), Unit: "mwh"},
 	{Column: ending(`gwh`), Unit: "gwh"},
+	{Column: ending(`celsius|(temp|temperature)_c`), Unit: "celsius"},
+	{Column: ending(`fahrenheit|(temp|temperature)_f`), Unit: "fahrenheit"},
+	{Column: ending(`(direction|bearing|heading|angle)_(degrees|deg)`), Unit: "{degrees}"},
 	{Column: ending(`sq_?m|(` + areaWords + `)_m2`), Unit: "m2"},
 	{Column: ending(`sq_?ft`), Unit: "sqft"},
 

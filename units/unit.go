@@ -22,11 +22,12 @@ const (
 	Other                     // a host's own base unit, or a product such as meters × grams
 	Area                      // square meters
 	Energy                    // watt-hours
+	Temperature               // degrees Celsius or Fahrenheit, which are not converted
 )
 
 var dimensionNames = []string{
 	"unknown", "count", "money", "share", "share difference", "multiple",
-	"duration", "length", "mass", "data", "rate", "other", "area", "energy",
+	"duration", "length", "mass", "data", "rate", "other", "area", "energy", "temperature",
 }
 
 // String returns the dimension's name in lower case.

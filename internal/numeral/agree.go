@@ -1,6 +1,10 @@
 package numeral
 
-import "github.com/readbackgo/readback-go/units"
+import (
+	"slices"
+
+	"github.com/readbackgo/readback-go/units"
+)
 
 // Agreement is the outcome of comparing a number with a value.
 type Agreement uint8
@@ -74,7 +78,7 @@ func (n *Quantity) restate(v units.Value, u units.Unit) (units.Value, units.Unit
 		}
 	}
 	switch {
-	case dimension == units.Other && (n.Unit.Dimension() == units.Area || n.Unit.Dimension() == units.Energy): // a host's own kwh
+	case dimension == units.Other && slices.Contains([]units.Dimension{units.Area, units.Energy, units.Temperature}, n.Unit.Dimension()): // a host's own kwh
 		return inOnes(v, u), units.Unit{}, true
 	case word.has(counts) && (dimension == units.Counted || dimension == units.Other):
 		return inOnes(v, u), units.Unit{}, true

@@ -172,6 +172,11 @@ func (c *cursor) part() (n, perYear int, year namedYear) {
 			return n, letter.perYear, year
 		}
 	}
+	for _, letter := range c.book.sections["quarter letter"] {
+		if n, ok := c.number(letter.words[0], 1, 1, 4); ok {
+			return n, 4, year
+		}
+	}
 	n = c.named(c.book.ordinals)
 	c.mark("-")
 	fiscal := c.take(c.peek().Text == "fiscal")

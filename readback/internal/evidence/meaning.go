@@ -34,7 +34,7 @@ func (c *Column) Adds() bool { return c.adds }
 
 func (c *Column) addsUp() bool {
 	switch c.Unit.Dimension() {
-	case units.Multiple, units.Rate, units.ShareDifference:
+	case units.Multiple, units.Rate, units.ShareDifference, units.Temperature:
 		return false
 	case units.Share:
 		return c.holdsPartsOfOne()
@@ -151,7 +151,7 @@ func (x *Index) classesOf(name string) (classes language.Classes) {
 // HoldsChanges reports whether each cell is already a change or a difference.
 func (c *Column) HoldsChanges() bool {
 	return c.Statistic == Difference || c.Statistic == Change || c.classesOfSources().Has(language.Flow, language.Up, language.Down, language.Gap, language.Bad) || c.HasNegatives() ||
-		c.Table.SQL == "" && !c.Unit.Known()
+		c.Table.SQL == "" && !c.Unit.Known() || c.Unit.Dimension() == units.Duration && len(c.Sources) > 1
 }
 
 // IsPeriodic reports whether each cell may be an amount for a length of time: by its name, its arithmetic or its row.
@@ -245,4 +245,9 @@ func (c *Column) HoldsNumbers() bool {
 func (c *Column) IsOppositeOf(other *Column) bool {
 	return c.Statistic == other.Statistic && c.Classes.Has(language.Good) != other.Classes.Has(language.Good) && other.Classes.Has(language.Loss, language.Bad, language.Good) &&
 		slices.ContainsFunc(c.Words, func(w language.Sense) bool { return other.Words.HasAny(c.Table.Index.Language.Contrasts(w)) })
+}
+
+// IsCostOf reports whether c is what other's income cost, so that their difference is a profit.
+func (c *Column) IsCostOf(other *Column) bool {
+	return c.Table == other.Table && c.money && other.money && c.Words.Has("cost") && !other.Words.Has("cost") && other.Marker().Text == "" && !other.Words.Has("profit")
 }

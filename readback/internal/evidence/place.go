@@ -281,7 +281,8 @@ func (t *Table) HasInTitle(name string) bool {
 	return t.Title != "" && hasWords(t.Index.Language, t.Title, name)
 }
 
-// ExcludesByCode reports whether t's statement leaves out a member by a short code, which a sentence would write out.
-func (t *Table) ExcludesByCode() bool {
-	return slices.ContainsFunc(t.conditions, func(c condition) bool { return c.negated && len(c.labels) > 0 && isCode(c.labels[0].Text) })
+// LeavesOut reports whether the data has a name, and t's statement keeps no row with it, as carrier <> 'DL' does for Delta.
+func (t *Table) LeavesOut(n *Name) bool {
+	negated := slices.ContainsFunc(t.conditions, func(c condition) bool { return c.negated })
+	return negated && !n.IsTime() && len(t.Find(n.Text)) > 0 && !t.Index.Warehouse.Keeps(t.ID, n.Text)
 }

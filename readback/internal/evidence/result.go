@@ -130,6 +130,8 @@ type Warehouse interface {
 	Repeats(result int, column Source) bool
 	// Find returns the columns in which a text is a value, or a word of one. In doubt it returns one with no name.
 	Find(result int, text string) []Source
+	// Keeps reports whether some row that meets the result's plain filters has a text. In doubt it says yes.
+	Keeps(result int, text string) bool
 }
 
 // A Range is the least and greatest value of a source column, on the rows that have Key.

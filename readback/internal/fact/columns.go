@@ -39,6 +39,9 @@ func (s *search) isShownBeside(c *evidence.Column) bool {
 // columnGuess is 0 for the columns that the statement names best, or that the figure beside it comes from.
 func (s *search) columnGuess(c *evidence.Column) int {
 	return remember(&s.guessed, c, func() int {
+		if s.Statement.Subject.Has("profit", statement.NearWeight) && !s.Index.Knows("profit") && slices.ContainsFunc(c.Table.Measures, c.IsCostOf) {
+			return 0
+		}
 		if model := s.versus(); model != nil {
 			return count(model.Shape != Plain || model.Terms[0].Column != c && !c.IsBaseOf(model.Terms[0].Column))
 		}
@@ -123,6 +126,8 @@ func (s *search) baseGuess(a, b measure) int {
 func (s *search) isUsualBase(a, b *evidence.Column) bool {
 	st := s.Statement
 	switch {
+	case st.Subject.Has("profit", statement.NearWeight) && a.IsCostOf(b):
+		return true
 	case st.Subject.Opposite:
 		return a.IsComparable(b)
 	case st.Relation == statement.Change:

@@ -50,6 +50,7 @@ func (s *search) addArithmetic() {
 		}
 	}
 	s.addListed()
+	s.addWhatIfs()
 	s.addShown(levels)
 }
 
@@ -90,7 +91,10 @@ func (s *search) isPlausible(op *operation, a, b *operand) bool {
 			return false
 		}
 	}
-	nested := a.column != nil && a.column == b.column && (a.rows.Within(b.rows) || b.rows.Within(a.rows))
+	if st := s.Statement; a.column != nil && a.column == b.column && !a.column.Adds() && st.Relation == statement.Level && st.Figure.IsAmount() && !st.Cues.Has(language.Gap) && !s.isSpread() {
+		return false // a reading is no gap or ratio between two others
+	}
+	nested := a.column != nil && a.column == b.column && a.worked == b.worked && (a.rows.Within(b.rows) || b.rows.Within(a.rows))
 	isPart := op == divide && s.Statement.Relation != statement.Change && len(a.rows) < len(b.rows)
 	return !nested || isRate(a) && op != divide || isPart || op == remainder || s.Statement.Against.Statistic == evidence.Mean
 }

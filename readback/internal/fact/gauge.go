@@ -35,6 +35,11 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 			if st.Cues.Has(language.Length) && (c.IsMoney() || c.Statistic == evidence.Count) {
 				continue
 			}
+			if slices.ContainsFunc(st.Subject.Members, func(m statement.Member) bool {
+				return m.IsTime() && m.Own && len(m.Names) == 1 && st.Relation != statement.Trend && c.Standing(m.Names[0]) == evidence.Absent
+			}) {
+				continue
+			}
 			score := s.ownScore(c)
 			if c.Kind != evidence.Measure && (c.Kind != evidence.Text || score == 0 || !c.HoldsNumbers()) || score < best {
 				continue
@@ -58,6 +63,12 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 		if own.Kind != evidence.Key && shown != nil {
 			columns = append(columns, own)
 		}
+	}
+	if shown == nil && s.asksForQuotient() {
+		for _, t := range s.Index.Results {
+			list = append(list, s.quotients(t, func(*evidence.Column, *evidence.Column) bool { return true })...)
+		}
+		return slices.DeleteFunc(list, func(m measure) bool { return !slices.Contains(columns, m.column) })
 	}
 	for _, c := range columns {
 		list = append(list, s.numbersOf(c)...)
@@ -112,13 +123,32 @@ func (s *search) unnamedGauges(t *evidence.Table) (list []measure) {
 	if st := s.Statement; !slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Statistic != "" }) && (st.Relation != statement.Comparison || !s.isQuantified()) {
 		list = append(list, measure{table: t, on: func(rows evidence.Rows) *operand { return s.leaf(countOf(t, selection{rows: rows}), nil, rows) }})
 	}
+	if st := s.Statement; st.Relation <= statement.Trend {
+		list = append(list, s.quotients(t, func(a, b *evidence.Column) bool {
+			return b.Statistic == evidence.Count || a.IsComparable(b) && !st.Cues.Has(language.Degree) || st.ByQuality
+		})...)
+	}
+	return list
+}
+
+// quotients returns those of a table's totals that make sense as a rate.
+func (s *search) quotients(t *evidence.Table, isRate func(a, b *evidence.Column) bool) (list []measure) {
 	for _, a := range s.likeliest(t) {
 		for _, b := range s.likeliest(t) {
-			if a != b && a.IsTally() && b.IsTally() && (b.Statistic == evidence.Count || a.IsComparable(b) && !s.Statement.Cues.Has(language.Degree) || s.Statement.ByQuality) && s.Statement.Relation <= statement.Trend {
+			if a != b && a.IsTally() && b.IsTally() && isRate(a, b) {
 				on := func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(a, rows), s.sum(b, rows)) }
 				list = append(list, measure{table: t, column: a, on: on})
 			}
 		}
 	}
 	return list
+}
+
+// asksForQuotient reports whether a statement is about a rate or a mean that no column holds.
+func (s *search) asksForQuotient() bool {
+	st := s.Statement
+	held := slices.ContainsFunc(s.Index.Results, func(t *evidence.Table) bool {
+		return slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.IsAverage() || c.Classes.Has(language.Share) })
+	})
+	return !held && st.Cues.Has(language.Share, language.Average, language.Per) && st.Relation != statement.Majority
 }

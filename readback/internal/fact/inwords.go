@@ -19,6 +19,8 @@ type Test struct {
 	Cut bool
 }
 
+func (t Test) holds() bool { return t.Holds }
+
 // Tests lists the readings of a statement in words. Shown is the fact of the figure that it is made with, or nil.
 func (f *Finder) Tests(st *statement.Statement, shown *Fact) (tests []Test) {
 	s := f.search(st, 0)
@@ -49,27 +51,42 @@ func (s *search) versusTest(a, b *operand, direction int) []Test {
 	if err != nil {
 		return nil
 	}
+	if s.Statement.Same { // within a fifth, since only a plain contradiction rejects
+		return []Test{{Expr: gap, Holds: q.Value.Abs().Mul(units.Int(5)).Cmp(s.exact(b).Abs()) <= 0}}
+	}
 	return []Test{{Expr: gap, Holds: q.Value.Sign() == direction}}
 }
 
-// quantified tests a statement on each of some groups of rows. "Every" holds if all do; "no" is the negation of "some", which holds if one does.
-func (s *search) quantified(t *evidence.Table, groups []evidence.Rows, test func(evidence.Rows) []Test) (tests []Test) {
-	some := s.Statement.Subject.Each
+// quantified tests a statement on each of some groups of rows, and returns the test that settles it.
+// It is false too if it holds of the rows that it makes an exception of.
+func (s *search) quantified(t *evidence.Table, groups []evidence.Rows, test func(evidence.Rows) []Test) []Test {
+	var holding, failing []Test
 	for _, rows := range groups {
 		readings := test(rows)
-		if len(readings) == 0 {
-			continue
+		if at := slices.IndexFunc(readings, Test.holds); at >= 0 {
+			holding = append(holding, readings[at])
+		} else if len(readings) > 0 {
+			failing = append(failing, readings[0])
 		}
-		at := max(slices.IndexFunc(readings, func(t Test) bool { return t.Holds }), 0)
-		if tests = readings[at : at+1]; tests[0].Holds == some {
-			return tests
-		}
-		tests[0].Cut = s.isCut(t)
 	}
-	return tests
+	quantifier := s.Statement.Quantifier
+	switch {
+	case quantifier == statement.SomeRow && holding != nil:
+		return holding[:1]
+	case quantifier == statement.EveryRow && failing != nil:
+		return failing[:1]
+	case holding == nil && failing == nil:
+		return nil
+	}
+	settling := slices.Concat(holding, failing)[0]
+	settling.Holds, settling.Cut = len(holding) > len(failing), s.isCut(t)
+	if excepted := test(s.Statement.Subject.Excepted(t)); quantifier == statement.EveryRow && len(excepted) > 0 && !slices.ContainsFunc(excepted, func(t Test) bool { return !t.Holds }) {
+		return []Test{{Expr: excepted[0].Expr}}
+	}
+	return []Test{settling}
 }
 
-func (s *search) isQuantified() bool { return s.Statement.Universal || s.Statement.Subject.Each }
+func (s *search) isQuantified() bool { return s.Statement.Quantifier != statement.Together }
 
 func (s *search) ownMembers(t *evidence.Table) (members []statement.Member) {
 	for _, m := range s.Statement.Subject.Members {
@@ -142,15 +159,14 @@ func (s *search) leads(m measure, subject evidence.Rows, groups []evidence.Rows,
 	return tests
 }
 
-func (s *search) compare(a, b *operand) int {
-	exact := func(o *operand) units.Value {
-		if o.leaf != nil {
-			return o.Value
-		}
-		q, _ := formula.Eval(o.expr(), s.Index)
-		return q.Value
+func (s *search) compare(a, b *operand) int { return s.exact(a).Cmp(s.exact(b)) }
+
+func (s *search) exact(o *operand) units.Value {
+	if o.leaf != nil {
+		return o.Value
 	}
-	return exact(a).Cmp(exact(b))
+	q, _ := formula.Eval(o.expr(), s.Index)
+	return q.Value
 }
 
 // comparison tests "Canada sold more than the USA", "SMB trails the others" and "every rep reached quota".
@@ -168,7 +184,7 @@ func (s *search) comparison(m measure, direction int) (tests []Test) {
 	case len(named) > 0 && s.isQuantified() && len(own) > 1:
 		base := s.instead(t, named[0])
 		tests = s.quantified(t, own.Without(base).Each(), func(rows evidence.Rows) []Test { return s.versusTest(m.on(rows), m.on(base), direction) })
-		if len(tests) > 0 && m.column != nil && m.column.Shows(direction*(2*count(st.Subject.Each)-1)) {
+		if len(tests) > 0 && m.column != nil && m.column.Shows(direction*(2*count(st.Quantifier == statement.SomeRow)-1)) {
 			tests[0].Cut = false // the rows that were cut are further off still
 		}
 		return tests
@@ -251,7 +267,7 @@ func (s *search) presence(m measure) []Test {
 			weak, _ := st.Subject.Narrow(t, statement.Weak)
 			return slices.Concat(isZero(own.Without(rows)), isZero(weak.Without(rows)))
 		}
-	case named && !st.Cues.Has(language.Copula):
+	case named && (!st.Cues.Has(language.Copula) || c.Adds()):
 		return s.quantified(t, own.Each(), func(rows evidence.Rows) []Test {
 			return []Test{{Expr: isZero(rows)[0].Expr, Holds: !isZero(rows)[0].Holds}}
 		})

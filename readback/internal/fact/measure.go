@@ -7,6 +7,7 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // A measure has a value on any rows of a table: a column, arithmetic on columns, or a formula that the answer has shown.
@@ -25,7 +26,7 @@ type measure struct {
 // measures lists those that the statement may be about.
 func (s *search) measures() (list []measure) {
 	for _, t := range s.Index.Results {
-		list = append(list, s.columnsOf(t)...)
+		list = slices.Concat(list, s.columnsOf(t), s.sharesOf(t))
 	}
 	for i, m := range list {
 		if list[i].sample = m.on(m.table.Body); list[i].sample == nil {
@@ -79,6 +80,9 @@ func (s *search) between(a, b measure) (list []measure) {
 		}
 		if op == divide || op == subtract {
 			m.compared = 2*guesses + 1 + count(op == subtract) + count(a.table != b.table)
+		}
+		if op == subtract && s.isOfAChange() {
+			m.compared = guesses // "65% of the growth"
 		}
 		if min(m.guesses, m.compared) > s.reach || a.sample == nil || b.sample == nil || !op.takes(a.sample, b.sample) {
 			continue
@@ -238,4 +242,22 @@ func summed(e formula.Expr) formula.Expr {
 		}
 	}
 	return e
+}
+
+func (s *search) isOfAChange() bool {
+	return slices.ContainsFunc(s.Statement.Against.Words, func(w statement.Word) bool {
+		return w.Classes.Has(language.Up, language.Down, language.Change, language.Gap) && !s.Index.Knows(w.Sense)
+	})
+}
+
+// sharesOf returns each total's share of its column, for a figure that says by how many points a share moved.
+func (s *search) sharesOf(t *evidence.Table) (list []measure) {
+	st := s.Statement
+	for _, c := range s.likeliest(t) {
+		if c.Adds() && st.Figure.Unit.Dimension() == units.ShareDifference && st.Context.Has(language.Share) {
+			on := func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(c, rows), s.sum(c, t.Body)) }
+			list = append(list, measure{table: t, column: c, on: on, guesses: never, compared: s.columnGuess(c)})
+		}
+	}
+	return list
 }

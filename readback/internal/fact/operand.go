@@ -24,6 +24,8 @@ type operand struct {
 	// column and rows are where it mainly comes from. Column is nil for a count of rows or a quotient.
 	column *evidence.Column
 	rows   evidence.Rows
+	// worked marks a figure of the answer that is itself arithmetic, and so is no part of its column.
+	worked bool
 }
 
 func (o *operand) expr() formula.Expr {
@@ -95,7 +97,7 @@ func (f *Finder) leaf(e formula.Expr, c *evidence.Column, rows evidence.Rows) *o
 // operandOf makes a leaf of a figure's fact.
 func operandOf(f *Fact) *operand {
 	t := f.Terms[0]
-	o := &operand{Quantity: f.Quantity, leaf: f.Expr, size: rough(f.Value), kind: kindOf(t.Column), column: t.Column, rows: t.Rows}
+	o := &operand{Quantity: f.Quantity, leaf: f.Expr, size: rough(f.Value), kind: kindOf(t.Column), column: t.Column, rows: t.Rows, worked: f.Shape != Plain}
 	switch divides := f.Shape == Ratio || f.Shape == Change; {
 	case divides && (o.kind != money || f.Shape == Change || kindOf(f.Terms[len(f.Terms)-1].Column) == money):
 		o.kind, o.column = quotient, nil
@@ -227,3 +229,11 @@ func (f *Finder) apply(op *operation, a, b *operand) *operand {
 }
 
 func (o *operand) isRowCount() bool { return o.column == nil && o.kind == tally && o.op == nil }
+
+// MayBound reports whether a bound is of a column's kind, and of the size of its values: "above 4.1" is not about hundreds of orders.
+func MayBound(f *statement.Figure, c *evidence.Column) bool {
+	return Suits(f, c) && (f.Is(0) || f.Unit.Known() || slices.ContainsFunc(c.Table.Body, func(row int) bool {
+		q, ok := c.Value(row)
+		return ok && isOfSize(math.Abs(rough(q.Value)), math.Abs(rough(f.Value)))
+	}))
+}

@@ -116,7 +116,7 @@ var remainder = &operation{
 	build: func(a, b formula.Expr) formula.Expr { return binary('-')(one, binary('/')(a, b)) },
 	size:  func(a, b float64) float64 { return 1 - a/b }, alike: true, divides: true, shape: Compound,
 	guesses: func(s *statement.Statement) int {
-		return when(isShare(s), never) + when(s.Subject.Opposite || s.Cues.Has(language.Profit), when(s.Vague || !s.Subject.HasFirmWords(), never)+2)
+		return when(isShare(s), never) + when(s.Subject.Opposite || s.Subject.Has("profit", statement.NearWeight), when(s.Vague || !s.Subject.HasFirmWords(), never)+2)
 	},
 }
 

@@ -15,7 +15,8 @@ import (
 // addPicked adds the rows of "the largest", "the latest" and "the top 3".
 func (s *search) addPicked(list *selections, t *evidence.Table, within evidence.Rows) {
 	d := &s.Statement.Subject
-	if len(within) < 2 || d.Picks == 0 && d.Top == 0 && s.Statement.Relation != statement.Change && !s.isSpread() {
+	moved := s.Statement.Relation == statement.Change || s.Statement.Figure.Form == numeral.Multiple && s.Statement.Against.IsEmpty() && !s.Statement.Cues.Has(language.From)
+	if len(within) < 2 || d.Picks == 0 && d.Top == 0 && !moved && !s.isSpread() {
 		return
 	}
 	take := func(ordered []int, fromEnd bool, guesses int) {
@@ -29,7 +30,7 @@ func (s *search) addPicked(list *selections, t *evidence.Table, within evidence.
 		}
 	}
 	if inOrder := t.InTimeOrder(within); len(inOrder) > 1 {
-		if d.Picks.Has(statement.Latest) || s.Statement.Relation == statement.Change {
+		if d.Picks.Has(statement.Latest) || moved {
 			take(inOrder, true, 0)
 		}
 		if d.Picks.Has(statement.Earliest) {
@@ -81,8 +82,8 @@ func (s *search) addLimited(list *selections, t *evidence.Table, within evidence
 		return
 	}
 	columns := s.likeliest(t)
-	for _, limit := range slices.Concat(st.Limits, s.values()) {
-		for _, c := range columns {
+	for _, limit := range slices.Concat(st.Limits, s.values(), s.askedLimits()) {
+		for _, c := range append(slices.Clip(columns), slices.DeleteFunc(slices.Clone(t.Columns), func(c *evidence.Column) bool { return c.Kind != evidence.Key || !c.GroupKey || !limit.Figure.IsBound() })...) {
 			if rows, ok := meeting(c, within, limit); ok && !slices.ContainsFunc(columns, func(rival *evidence.Column) bool {
 				_, fits := meeting(rival, within[:1], limit)
 				return fits && limit.Subject.Score(rival, statement.NearWeight) > limit.Subject.Score(c, statement.NearWeight)
@@ -97,8 +98,11 @@ func (s *search) addLimited(list *selections, t *evidence.Table, within evidence
 			}
 		}
 	}
-	rose := count(st.Cues.Has(language.Up, language.More, language.Outdo, language.Profit)) - count(st.Cues.Has(language.Down, language.Less, language.Trail, language.Loss))
-	if rose == 0 || !st.Figure.IsPlain() || len(st.Limits) > 0 {
+	rose := count(st.Cues.Has(language.Up, language.More, language.Outdo, language.Profit, language.Attain)) - count(st.Cues.Has(language.Down, language.Less, language.Trail, language.Loss))
+	if elliptic := st.Figure.InWords && !st.Subject.HasFirmWords(); rose == 0 && elliptic {
+		rose = 1
+	}
+	if rose == 0 || !st.Figure.IsPlain() && !st.Figure.InWords || len(st.Limits) > 0 {
 		return
 	}
 	for _, a := range columns {
@@ -107,7 +111,7 @@ func (s *search) addLimited(list *selections, t *evidence.Table, within evidence
 			side *= cmp.Or(a.Quality(), -1)
 		}
 		for _, b := range columns {
-			if a == b && a.HasNegatives() || a != b && a.IsComparable(b) && b.IsBaseOf(a) {
+			if a == b && a.HasNegatives() || a != b && a.IsComparable(b) && (b.IsBaseOf(a) || st.Against.Score(b, statement.FirmWeight) > st.Against.Score(a, statement.FirmWeight)) {
 				rows := within.Where(func(row int) bool { return order(a, b, row) == side })
 				list.add(selection{rows: rows, counted: true, where: &formula.Where{}})
 			}
@@ -127,7 +131,7 @@ func (s *search) values() (list []*statement.Statement) {
 
 // meeting returns the rows whose cell is within a bound or a range, and false if the units rule the column out.
 func meeting(c *evidence.Column, within evidence.Rows, limit *statement.Statement) (rows evidence.Rows, ok bool) {
-	ok = Suits(limit.Figure, c)
+	ok = Suits(limit.Figure, c) && (!limit.Figure.IsBound() || MayBound(limit.Figure, c))
 	rows = within.Where(func(row int) bool {
 		q, has := c.Value(row)
 		outcome := limit.Figure.Compare(q)
@@ -158,7 +162,7 @@ func (s *search) addKeyed(list *selections, t *evidence.Table, within evidence.R
 	for _, c := range t.Columns {
 		together := selection{counted: true, where: &formula.Where{}}
 		for i, other := range s.Statement.Nearby[:s.Statement.OnLine] {
-			if c.Kind != evidence.Key || s.shown[i] != nil && s.shown[i].Terms[0].Column != c || other.Figure.IsBound() || other.Figure.IsRelative() {
+			if c.Kind != evidence.Key || s.shown[i] != nil && s.shown[i].Terms[0].Column != c || other.Figure.IsBound() || other.Figure.IsRelative() && !Suits(other.Figure, c) {
 				continue
 			}
 			if rows, _ := meeting(c, within, other); len(rows) > 0 {
@@ -191,4 +195,42 @@ func (s *search) addStreaks(list *selections, t *evidence.Table, within evidence
 			start = end + 1
 		}
 	}
+}
+
+// addComplete adds the rows that are left without a period that is not over, and without those that have no label.
+func (s *search) addComplete(list *selections, t *evidence.Table, within evidence.Rows, narrowed bool) {
+	rows := within.Where(func(row int) bool {
+		p, _ := t.Period(row)
+		return !s.isUnfinished(p) && !t.IsUnlabelled(row)
+	})
+	if len(rows) > 1 && slices.ContainsFunc(t.Columns, func(c *evidence.Column) bool { return c.GroupKey }) {
+		list.add(selection{rows: rows, narrowed: narrowed, counted: true, guesses: count(!s.Statement.Vague && !s.Statement.Subject.Has("complet", statement.NearWeight) && !s.Statement.Subject.Has("ful", statement.NearWeight))})
+	}
+}
+
+// addOneYear adds the rows that "Q3" stands for where several years have one: those of the latest, and of a year that is named around it.
+func (s *search) addOneYear(list *selections, t *evidence.Table, named evidence.Rows) {
+	d := &s.Statement.Subject
+	at, inOrder := slices.IndexFunc(d.Members, statement.Member.IsTime), t.InTimeOrder(named)
+	if at < 0 || len(inOrder) < 2 || d.Members[at].Names[0].Periods[0].HasYear() {
+		return
+	}
+	yearOf := func(row int) int { p, _ := t.Period(row); return p.From.Year }
+	year := yearOf(inOrder[len(inOrder)-1])
+	for _, m := range slices.Backward(d.Others) {
+		if m.IsTime() && m.Names[0].Periods[0].HasYear() {
+			list.add(selection{rows: named.Where(func(row int) bool { return yearOf(row) == m.Names[0].Periods[0].From.Year }), narrowed: true})
+		}
+	}
+	list.add(selection{rows: named.Where(func(row int) bool { return yearOf(row) == year }), narrowed: true})
+}
+
+// askedLimits returns the question's bounds, which an answer need not repeat: "How many shops sold over 50?" "Three."
+func (s *search) askedLimits() (list []*statement.Statement) {
+	for _, given := range s.Given {
+		if given.Side() != 0 && len(s.Statement.Limits) == 0 {
+			list = append(list, &statement.Statement{Figure: given})
+		}
+	}
+	return list
 }

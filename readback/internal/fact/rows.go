@@ -55,6 +55,11 @@ func (s *search) selections(t *evidence.Table) []selection {
 	list.add(selection{rows: named, narrowed: narrowed, guesses: when(!d.Each || !s.Statement.Figure.IsBound(), never)})
 	list.add(selection{rows: near, narrowed: nearNarrowed})
 	list.add(selection{rows: firm, narrowed: firmNarrowed, guesses: count(!d.Whole && d.Statistic == "" && d.Picks == 0)})
+	s.addComplete(&list, t, near, nearNarrowed)
+	if d.Each && s.Statement.Figure.IsBound() && len(near) > 1 && s.Statement.Cues.Has(language.Every, language.Nothing) && d.Picks&statement.Rest == 0 && d.Size == 0 {
+		return list
+	}
+	s.addOneYear(&list, t, named)
 	for _, row := range t.Totals {
 		if !firmNarrowed || d.Whole || s.isSubtotal(t, row) {
 			list.add(selection{rows: evidence.Rows{row}})
@@ -68,6 +73,11 @@ func (s *search) selections(t *evidence.Table) []selection {
 	if s.Statement.Context.Has(language.Negation, language.Except) {
 		for _, rows := range firm.Where(t.IsUnlabelled).Each() {
 			list.add(selection{rows: rows, narrowed: true})
+		}
+	}
+	if inOrder := t.InTimeOrder(near); len(named) == 1 && d.Picks.Has(statement.Some) { // "the next week", "and then"
+		if at := slices.Index(inOrder, named[0]); at >= 0 && at+1 < len(inOrder) {
+			list.add(selection{rows: evidence.Rows{inOrder[at+1]}, narrowed: true})
 		}
 	}
 	s.addShownRows(&list, t, near)
@@ -135,6 +145,11 @@ func (s *search) addMentioned(list *selections, t *evidence.Table, firm evidence
 			list.add(selection{rows: s.instead(t, m), narrowed: true})
 		}
 		for _, n := range m.Names[:min(len(m.Names), mostColumns)] {
+			if len(n.Labels) > 1 && m.Own { // "AAC" is the label that says no more
+				for _, cells := range slices.MinFunc(n.Labels, func(a, b *evidence.Label) int { return len(a.Text) - len(b.Text) }).Cells {
+					list.add(selection{rows: cells.Rows.Intersect(firm), narrowed: true, guesses: when(cells.Column.Table == t, never)})
+				}
+			}
 			for _, l := range n.Labels[:min(len(n.Labels), 1)] {
 				for _, cells := range l.Cells { // a name may stand in several columns
 					named := cells.Column.Table == t && d.Score(cells.Column, statement.FirmWeight) > 0
@@ -152,7 +167,7 @@ func (s *search) addMentioned(list *selections, t *evidence.Table, firm evidence
 		}
 	}
 	for _, c := range t.Columns {
-		if c.Kind == evidence.Text && s.countsNames(t) {
+		if c.Kind != evidence.Measure && s.countsNames(t) {
 			list.add(selection{rows: s.namedIn(c), counted: true})
 		}
 	}
@@ -231,8 +246,11 @@ func (s *search) isSubtotal(t *evidence.Table, row int) bool {
 
 // countsNames reports whether the figure may count the rows that the sentence goes on to name: "two films, A and B".
 func (s *search) countsNames(t *evidence.Table) bool {
-	st := s.Statement
-	return st.Figure.IsPlain() && (len(st.Subject.Counted()) > 0 || st.Figure.InWords) && !slices.ContainsFunc(t.Measures, (*evidence.Column).IsTally)
+	f, nouns := s.Statement.Figure, s.Statement.Subject.Counted()
+	if slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Words.HasAny(nouns) }) {
+		return false
+	}
+	return f.InWords && !f.IsRelative() || f.IsPlain() && len(nouns) > 0 && (t.Things.HasAny(nouns) || !slices.ContainsFunc(t.Measures, (*evidence.Column).IsTally))
 }
 
 // namedIn returns the rows of the names around the statement that each stand for one row of a column, if there are several.
@@ -240,6 +258,9 @@ func (s *search) namedIn(c *evidence.Column) (rows evidence.Rows) {
 	d := &s.Statement.Subject
 	for _, m := range slices.Concat(d.Members, d.Others) {
 		for _, n := range m.Names {
+			if own := c.Table.Place(n).Rows; c.Kind == evidence.Time && n.IsTime() && len(own) == 1 {
+				rows = rows.Union(own)
+			}
 			for _, l := range n.Labels {
 				if at := slices.IndexFunc(l.Cells, func(cells evidence.Cells) bool { return cells.Column == c }); at >= 0 && len(l.Cells[at].Rows) == 1 {
 					rows = rows.Union(l.Cells[at].Rows)
@@ -268,7 +289,7 @@ func (s *search) addListedRows(list *selections, t *evidence.Table, firm evidenc
 		if rows = rows.Intersect(firm); len(rows) < 2 {
 			continue
 		}
-		counts := st.Figure.IsPlain() && st.Figure.Is(len(rows)) || st.Subject.Size == len(rows) || st.Cues.Has(language.Shown)
+		counts := st.Figure.IsPlain() && st.Figure.Is(len(rows)) || st.Subject.Size == len(rows) || st.Cues.Has(language.Shown) || st.Cues.Has(language.Total) && st.Cues.Has(language.Pronoun)
 		list.add(selection{rows: rows, counted: true, guesses: when(counts, 1)})
 		list.add(selection{rows: firm.Without(rows), counted: true, guesses: when(st.Subject.Picks.Has(statement.Rest), never)})
 	}

@@ -16,6 +16,8 @@ type Candidate struct {
 	// Fits means that its value has the figure's size. Near means that the figure could be a slip for it:
 	// it is of the right kind, and of about the figure's size or with the figure's digits.
 	Fits, Near bool
+	// OfSize means that it is within a small factor of the figure.
+	OfSize bool
 	// Step is the same for values that would be written alike.
 	Step float64
 
@@ -161,6 +163,7 @@ func (s *search) offer(o *operand, guesses int) {
 	}
 	f, size := s.Statement.Figure, s.sizeOf(o)
 	k := Candidate{Guesses: guesses, Step: math.Round(size / max(min(s.slack, s.written/5), 1e-9)), Fits: s.fits(o, size)}
+	k.OfSize = o.kind.suits(f) && isOfSize(size, s.written)
 	k.Near = k.Fits || o.kind.suits(f) && isNear(size, s.written)
 	if k.Near || guesses == 0 {
 		kept := *o

@@ -92,7 +92,7 @@ func (s *search) moves(points []point, direction int, shown *Fact) (tests []Test
 	case dated && len(st.Subject.Members[0].Names) > 1 && st.Cues.Has(language.Each): // "in both May and June"
 		return s.everyStep(points, max(first-1, 0), last, step)
 	case based:
-		return slices.Concat(step(since, last), step(until, last), step(since, last-count(!dated && s.isUnfinished(points[last]))))
+		return slices.Concat(step(since, last), step(until, last), step(since, last-count(!dated && s.isUnfinished(points[last].Period))))
 	case dated && first == last && shown == nil:
 		yearAgo := slices.IndexFunc(points, func(p point) bool {
 			return p.From.Month == points[last].From.Month && p.From.Year == points[last].From.Year-1
@@ -111,7 +111,7 @@ func (s *search) moves(points []point, direction int, shown *Fact) (tests []Test
 // everyStep returns the first step that goes the other way, or else the last. A period that is not over may be left out.
 func (s *search) everyStep(points []point, first, last int, step func(from, to int) []Test) (tests []Test) {
 	for to := first + 1; to <= last; to++ {
-		if to == last && len(tests) > 0 && s.isUnfinished(points[to]) {
+		if to == last && len(tests) > 0 && s.isUnfinished(points[to].Period) {
 			break
 		}
 		if tests = step(to-1, to); len(tests) > 0 && !tests[0].Holds {
@@ -121,7 +121,7 @@ func (s *search) everyStep(points []point, first, last int, step func(from, to i
 	return tests
 }
 
-func (s *search) isUnfinished(p point) bool {
+func (s *search) isUnfinished(p period.Period) bool {
 	return p.HasYear() && p.Contains(s.Index.Calendar.Today())
 }
 

@@ -26,6 +26,23 @@ func (s *search) addValues() {
 		}
 	}
 	s.addRepeats()
+	s.addKeys()
+}
+
+// addKeys adds the numbers that name the rows of a figure beside this one: the 4 and the 5 of "73% gave 4 or 5".
+func (s *search) addKeys() {
+	for _, f := range s.shown[:s.Statement.OnLine] {
+		if f == nil || f.Terms[0].Where == nil {
+			continue
+		}
+		for _, c := range f.Terms[0].Table.Columns {
+			for _, row := range f.Terms[0].Rows {
+				if c.Kind == evidence.Key {
+					s.addCell(c, row, 0)
+				}
+			}
+		}
+	}
 }
 
 // addRepeats adds what the answer has shown elsewhere with the same value.
@@ -148,7 +165,7 @@ func (s *search) addRanks(c *evidence.Column, chosen selection) {
 // addCounts offers the number of rows, and of the labels that the counted noun names.
 func (s *search) addCounts(t *evidence.Table, chosen selection) {
 	st := s.Statement
-	if st.Relation == statement.Change && !st.Cues.Has(language.Streak) || st.Subject.Each && st.Figure.IsBound() {
+	if st.Relation == statement.Change && !st.Cues.Has(language.Streak) && chosen.where == nil || st.Subject.Each && st.Figure.IsBound() {
 		return
 	}
 	if st.Figure.Unit.Dimension() == units.Duration {

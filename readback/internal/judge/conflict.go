@@ -107,13 +107,13 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 		if a != no && (m.Strength == statement.Firm || lone) && !m.Except && !ownsUp {
 			a = confirm(f, t, m, a)
 		}
+		if a == unsaid && m.Except && !slices.ContainsFunc(m.Names, func(n *evidence.Name) bool { return !t.Table.LeavesOut(n) }) {
+			a = yes
+		}
 		if a == unsaid && m.IsTime() && len(m.Names) == 1 && t.Table.Excludes(m.Names[0]) {
 			a = no
 		}
 		answers[a] = true
-	}
-	if m.Except && answers[unsaid] && m.Names[0].Labels == nil && f.Terms[0].Table.ExcludesByCode() {
-		return true // "other than Delta" may be carrier <> 'DL'
 	}
 	if answers[yes] || m.Strength == statement.Firm || m.Except && m.Own {
 		return answers[yes]

@@ -228,6 +228,8 @@ func (c *check) review(s *statement.Statement, v *verdict) {
 	case v.status != Agree:
 	case s.Negated:
 		v.status, v.reason = Untrue, "it is denied, and the evidence agrees with it"
+	case holdsOfOthers(s, v.fact):
+		v.status, v.reason = Untrue, "it is true of rows that the sentence leaves out too"
 	case s.Base && s.OnLine > 0 && exceedsItsBase(s.Nearby[0], s):
 		part := c.verdicts[s.Nearby[0]]
 		part.status, part.reason = WrongSubject, "it is larger than the whole that it is said to be part of"

@@ -83,7 +83,7 @@ func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candid
 		case o.status != Agree:
 			v.note(o, k.Guesses)
 			continue
-		case k.Guesses == 0 && (!s.Figure.IsBound() || c.isTight(s, v, o.fact)):
+		case k.Guesses == 0 && (!s.Figure.IsBound() || c.isTight(s, v, o.fact, k.OfSize)):
 			v.outcome, v.method = o, ByWords
 			return
 		}
@@ -111,7 +111,11 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 	roundsToZero := s.Figure.Is(0) && (!f.Value.IsZero() || (f.Shape == fact.Ratio || !f.IsOfOneColumn()) && !asked) && !s.Figure.IsBound()
 	deducted := f.Shape == fact.Ratio && f.Terms[0].Column != nil && f.Terms[0].Column.IsDeduction()
 	unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0 && k.Guesses > 0 && !deducted
+	// "Four suppliers" is no rounding of 3.8.
+	counts := s.Figure.InWords && s.Figure.IsPlain() && s.Figure.Qualifier == numeral.Exact && s.Subject.Statistic != evidence.Mean
 	switch {
+	case counts && !f.Value.IsInt():
+		return outcome{}, false
 	case f.Shape == fact.Plain:
 	case f.IsCircular(), roundsToZero, unsigned && f.Value.Sign() < 0, f.Shape == fact.Compound && s.Figure.Sign == numeral.Minus && f.Value.Sign() > 0:
 		return outcome{}, false
@@ -120,7 +124,7 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 }
 
 // isTight reports whether a bound, which is true of many values, is near this one or true of all that the words may mean.
-func (c *check) isTight(s *statement.Statement, v *verdict, own *fact.Fact) bool {
+func (c *check) isTight(s *statement.Statement, v *verdict, own *fact.Fact, ofSize bool) bool {
 	if isNear(s.Figure, own.Quantity) {
 		return true
 	}
@@ -132,7 +136,7 @@ func (c *check) isTight(s *statement.Statement, v *verdict, own *fact.Fact) bool
 		return false
 	}
 	return !slices.ContainsFunc(v.meant, func(other fact.Candidate) bool {
-		if other.Fits {
+		if other.Fits || ofSize && !other.OfSize && s.Figure.Form != numeral.Multiple {
 			return false
 		}
 		f, err := fact.New(c.Index, other.Expr())

@@ -55,7 +55,7 @@ func otherMeasure(s *statement.Statement, f *fact.Fact) string {
 				term.Rows = first.Rows
 			}
 			score := naming(s, &fact.Fact{Terms: []fact.Term{term}})
-			if beats(s, f, rival, score-own) && (t == first.Table || own == 0) {
+			if beats(s, f, rival, score-own) && (t == first.Table || own == 0) && (f.Shape != fact.Plain || !isGivenBeside(s, term, first.Column)) {
 				return speaksOf(rival)
 			}
 		}
@@ -79,6 +79,8 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return false
 	case s.Figure.IsPlain() && own.Unit.Known() && !fact.Suits(s.Figure, own) && isNamed(s, rival, lead):
 		return true
+	case lead >= 0 && !own.Unit.Known() && rival.Unit.Known() && !rival.IsMoney() && rival.Unit == s.Figure.Unit && !s.Figure.IsRelative():
+		return true
 	case lead < 0 || own.Table != rival.Table || rival.Classes.Has(language.Whole) && !s.Subject.Whole:
 		return false
 	case lead > 0: // they differ only in their own names
@@ -86,6 +88,9 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 	}
 	marker := own.Marker()
 	if marker.Text != "" && rival.Marker().Text == "" && own.IsComparable(rival) && s.Relation != statement.Origin && !s.Base {
+		if s.InProse && marker.Is(language.Benchmark) && !s.Subject.Picks.Has(statement.Other) {
+			return !s.Cues.Has(language.Benchmark, language.Versus) && !s.Subject.Has(marker.Sense, statement.NearWeight) && s.Subject.HasFirmWords()
+		}
 		return !s.Subject.Has(marker.Sense, statement.NearWeight/2) && !s.Context.Has(language.Benchmark, language.Previous, language.Versus, language.Latest)
 	}
 	return s.Subject.Score(rival, statement.FirmWeight) > 0 && isPlainer(s, rival, own)
@@ -209,4 +214,15 @@ func comparedInstead(s *statement.Statement, f *fact.Fact) *evidence.Column {
 
 func speaksOf(rival *evidence.Column) string {
 	return "and the sentence speaks of " + rival.Name + "; name beside the figure what it measures"
+}
+
+// isGivenBeside reports whether another figure of the sentence gives a rival's cell under the rival's name, so that this one is of something else.
+func isGivenBeside(s *statement.Statement, rival fact.Term, own *evidence.Column) bool {
+	if !rival.IsCell() || own == nil || s.Relation != statement.Level {
+		return false
+	}
+	q, ok := rival.Column.Value(rival.Rows[0])
+	return ok && slices.ContainsFunc(s.Nearby[:s.OnLine], func(other *statement.Statement) bool {
+		return !other.Figure.IsBound() && other.Fits(q) && other.Subject.Score(rival.Column, statement.FirmWeight) >= other.Subject.Score(own, statement.FirmWeight)
+	})
 }

@@ -38,7 +38,7 @@ func otherState(s *statement.Statement, t fact.Term) string {
 
 // notLeftOut finds "not counting staff", where the statement keeps only staff, or does not ask.
 func notLeftOut(s *statement.Statement, c *evidence.Column) string {
-	if slices.ContainsFunc(s.Subject.Without, c.TakesIn) {
+	if slices.ContainsFunc(s.Subject.Without, c.TakesIn) || s.Subject.Opposite && c.Words.HasAny(s.Subject.Without) && !c.IsRemainder() {
 		return "and its statement does not leave out what the sentence does"
 	}
 	return ""

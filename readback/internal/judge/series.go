@@ -15,6 +15,9 @@ const mostPeers = 50
 // byDoubts accepts a formula that chance might explain, if it also gives other figures of the series.
 func (c *check) byDoubts(s *statement.Statement, v *verdict) {
 	for _, d := range v.doubtful {
+		if s.Figure.IsBound() {
+			return
+		}
 		for _, series := range s.Series {
 			chance := d.chance
 			for _, other := range series[:min(len(series), mostPeers)] {

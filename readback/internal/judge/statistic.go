@@ -31,7 +31,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 	switch said := s.Subject.Statistic; {
 	case said == evidence.Median && (summed || extreme || actual == evidence.Mean):
 		return "which is not computed as a median; select the rows, and cite median() of them"
-	case said == evidence.Mean && noMean && !c.Classes.Has(language.Per) && !s.Subject.Picks.Has(statement.Greatest|statement.Least):
+	case said == evidence.Mean && noMean && !c.Classes.Has(language.Per, language.Periodic) && !s.Subject.Picks.Has(statement.Greatest|statement.Least):
 		return "which is not computed as an average"
 	case said == evidence.Sum && actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average, language.Per) && s.Subject.Has("total", statement.FirmWeight):
 		return "and not a total"
@@ -45,7 +45,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return fmt.Sprintf("which takes %d rows and not %d", t.Table.InnerLimit, s.Subject.Size)
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
-	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && t.IsCell() && isOtherLength(s, c):
+	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && isOtherLength(s, c):
 		return "which is for another length of time"
 	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
 		return "which is a total, and not one row's"
@@ -77,7 +77,7 @@ func isOtherEnd(s *statement.Statement, c *evidence.Column) bool {
 }
 
 // lengths are how a column's name or a sentence says for how long an amount is.
-var lengths = [][]string{{"year", "annual", "arr"}, {"month", "mrr"}, {"week"}, {"day", "daily"}}
+var lengths = [][]string{{"year", "annual", "arr"}, {"quarter"}, {"month", "mrr"}, {"week"}, {"day", "daily"}, {"hour"}}
 
 // isOtherLength finds monthly_rent given as "$4,200 a year".
 func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
@@ -90,7 +90,7 @@ func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
 	if len(c.Sources) == 1 && !c.Recurs && c.Statistic == "" && c.Constants == nil && lengthOf(c.Sources[0].Column) >= 0 {
 		own = lengthOf(c.Sources[0].Column) // whatever its alias
 	}
-	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(s.Against.Words[0].Text))
+	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(string(s.Against.Words[0].Sense)))
 }
 
 // isOfOneThing reports whether a figure comes straight after "the largest deal was", where the rows add up deals.
@@ -128,7 +128,7 @@ func otherSide(s *statement.Statement, f *fact.Fact) string {
 
 // meets reports whether a column is within a bound on all of some rows.
 func meets(c *evidence.Column, rows evidence.Rows, limit *statement.Figure) bool {
-	return fact.Suits(limit, c) && !slices.ContainsFunc(rows, func(row int) bool {
+	return fact.MayBound(limit, c) && !slices.ContainsFunc(rows, func(row int) bool {
 		q, ok := c.Value(row)
 		return !ok || limit.Compare(q) != numeral.Agree
 	})

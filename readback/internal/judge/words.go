@@ -50,3 +50,15 @@ func (c *check) judgeWords(s *statement.Statement, v *verdict) {
 func isUntrusted(t fact.Term) bool {
 	return t.Column != nil && t.Column.Kind == evidence.Measure && (t.Column.MadeUp != "" || t.Column.Unsound != "")
 }
+
+// holdsOfOthers finds "only Leeds is over 80%" where another is too, and "all but Leeds are" where Leeds is.
+func holdsOfOthers(s *statement.Statement, f *fact.Fact) bool {
+	t := f.Terms[0]
+	if s.Figure.Side() == 0 || f.Shape != fact.Plain || t.Column == nil || t.Counts() {
+		return false
+	}
+	within := func(rows evidence.Rows) bool { return len(rows) > 0 && meets(t.Column, rows, s.Figure) }
+	own, _ := s.Subject.Narrow(t.Table, statement.Firm)
+	return s.Subject.Each && within(s.Subject.Excepted(t.Table)) ||
+		s.Subject.Only && len(s.Subject.Members[0].Names) == len(own) && slices.ContainsFunc(t.Table.Body.Without(own).Each(), within)
+}

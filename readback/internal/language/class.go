@@ -27,6 +27,8 @@ const (
 	Versus
 	Outdo
 	Trail
+	Attain
+	Same
 	Up
 	Down
 	More
@@ -105,7 +107,7 @@ const (
 var classNames = [classCount]string{
 	"function", "determiner", "definite", "conjunction", "coordinator", "preposition", "of", "from", "to", "by", "between",
 	"copula", "verb", "pronoun", "indefinite", "negation", "respectively", "abbreviation",
-	"versus", "outdo", "trail", "up", "down", "more", "less", "quality", "change", "gap", "flow", "loss", "profit", "passing", "good", "bad",
+	"versus", "outdo", "trail", "attain", "same", "up", "down", "more", "less", "quality", "change", "gap", "flow", "loss", "profit", "passing", "good", "bad",
 	"most", "least", "ranking", "slice", "majority", "latest", "earliest", "previous", "total", "whole", "average", "median", "distinct",
 	"share", "per", "every", "each", "rest", "except", "shown", "remainder", "benchmark", "money", "row", "key", "filler", "generic",
 	"dating", "since", "until", "time noun", "periodic", "window", "partial", "grade", "streak", "steady", "nothing", "amount", "degree", "gauge", "state", "length", "status",
@@ -128,7 +130,8 @@ func (s Classes) Has(classes ...Class) bool {
 // Union returns the classes of both sets.
 func (s Classes) Union(t Classes) Classes { return Classes{s[0] | t[0], s[1] | t[1]} }
 
-func (s Classes) with(c Class) Classes {
+// With returns the set with one more class in it.
+func (s Classes) With(c Class) Classes {
 	s[c/64] |= 1 << (c % 64)
 	return s
 }

@@ -109,7 +109,7 @@ func (l Language) applyPhrase(tokens []Token) int {
 		for i := range length {
 			// A word such as "of" names nothing, in a phrase too.
 			if isFunction := tokens[i].Is(Function); isFunction && p.sense == "" {
-				tokens[i].Classes = p.classes.with(Function)
+				tokens[i].Classes = p.classes.With(Function)
 			} else {
 				tokens[i].Classes = p.classes
 			}

@@ -130,7 +130,7 @@ func (l *lexicon) loadLine(section, line string) {
 	case "aliases":
 		names := strings.Split(line, ", ")
 		for _, name := range names {
-			l.aliases[words.Fold(name)] = names
+			l.aliases[words.Fold(name)] = append(l.aliases[words.Fold(name)], names...)
 		}
 	case "codes":
 		for entry := range strings.SplitSeq(line, ", ") {
@@ -147,9 +147,9 @@ func (l *lexicon) loadLine(section, line string) {
 func (l *lexicon) addClass(class Class, fields []string) {
 	for _, word := range fields {
 		if p := l.phraseOf(word); p != nil {
-			p.classes = p.classes.with(class)
+			p.classes = p.classes.With(class)
 		} else {
-			l.words[word] = entry{classes: l.words[word].classes.with(class)}
+			l.words[word] = entry{classes: l.words[word].classes.With(class)}
 		}
 	}
 }

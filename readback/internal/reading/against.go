@@ -82,7 +82,7 @@ func (t *text) comparedWith(a *anchor) (found []*mention) {
 // isShareOf reports whether a figure is a share of another row than its subject's: "profit was 63% of revenue", "half as many as York".
 func (t *text) isShareOf(a *anchor, m *mention) bool {
 	linked := t.at(a.last+1).Is(language.Of) || t.at(a.last+1).Spells("as", "that")
-	return a.Figure.IsRelative() && linked && m.first > a.last && m.first < a.last+8 && !m.isTime() && slices.ContainsFunc(a.clause.mentions, func(own *mention) bool {
+	return a.Figure.IsRelative() && linked && m.first > a.last && m.first < a.last+8 && (!m.isTime() || t.at(m.last+1).Text == "'s") && slices.ContainsFunc(a.clause.sentence.mentions, func(own *mention) bool {
 		return own.first < a.first && own.proper && own.names()[0].Rivals(m.names()[0])
 	})
 }
@@ -103,7 +103,7 @@ func (t *text) splitStretch(a *anchor) {
 	for _, m := range a.clause.sentence.mentions {
 		at := slices.IndexFunc(a.Subject.Members, func(own statement.Member) bool { return slices.Equal(own.Names, m.names()) })
 		opens := t.at(t.skip(m.first-1, -1, language.Determiner))
-		describes := t.at(m.last+1).IsContent() && !t.at(m.last+1).IsVerb() && !opens.Is(language.From) // "January to June revenue"
+		describes := t.at(m.last+1).IsContent() && !opens.Is(language.From) // "January to June revenue"
 		if at < 0 || len(m.parts) != 2 || describes && m.name != nil || m.name == nil && !opens.Is(language.Between) {
 			continue
 		}

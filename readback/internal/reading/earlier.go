@@ -14,7 +14,8 @@ import (
 func (t *text) addEarlier(list *members, a *anchor) {
 	strength, limit := statement.Firm, a.first
 	opens := a.clause.joined && len(a.clause.figures) > 0 && a.clause.figures[0].Definite && a.clause.figures[0].lead == a.clause.first+2 // "and the 6 hired since"
-	if opens || a.Base || a.Subject.Picks.Has(statement.Rest|statement.Other) || t.isOfAnother(a) {
+	whole := t.find(a.clause.first, a.first, language.Whole)
+	if opens || whole >= 0 && t.at(whole-1).Is(language.Determiner) || a.Base || a.Subject.Picks.Has(statement.Rest|statement.Other) || t.isOfAnother(a) {
 		strength = statement.Weak
 	}
 	for from := a.clause; ; {

@@ -190,7 +190,7 @@ func (t *text) excuse(f *figure) {
 		if f.Open = true; t.hasPoints(s, f) {
 			f.Excuse = statement.Self
 		}
-	case t.isAsked(f) && t.isSupposed(f):
+	case t.isAsked(f) && (t.isSupposed(f) || t.question.supposes() && len(s.figures) > 1):
 		f.Excuse = statement.Parameter
 	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.recallsFilter(f, table) }):
 		f.Excuse = statement.Parameter

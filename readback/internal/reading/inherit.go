@@ -36,7 +36,9 @@ func (t *text) inheritWords(f *figure) {
 	if f.clause.joined && f.lead-f.clause.first <= 2 && model.Subject.Statistic == evidence.Mean && f.Subject.Statistic == "" && len(f.clause.mentions) > 0 {
 		f.Subject.Statistic = evidence.Mean // "dogs average 24 kg and cats 4 kg"
 	}
-	bare = bare && !t.at(f.lead-1).Spells("against") // it may be a target
+	// It may be a target, or the first of several that answer to several.
+	listed := slices.ContainsFunc(f.clause.sentence.figures, func(g *figure) bool { return g.first > f.first && t.areListed(f, g) })
+	bare = bare && !t.at(f.lead-1).Spells("against") && (!listed || !f.Subject.Picks.Has(statement.Other))
 	for _, w := range model.Subject.Words {
 		if at := slices.IndexFunc(f.Subject.Words, func(own statement.Word) bool { return own.Sense == w.Sense }); at >= 0 && names(w) {
 			if f.Subject.Words[at].Weight = w.Weight / 3; bare {

@@ -128,6 +128,10 @@ func (t *text) tailEnd(a *anchor) int {
 		if next := t.at(t.phraseEnd(end + 1)); next.Is(language.Of) && t.at(t.phraseEnd(end+1)+1).figure != nil {
 			break // "$5 on revenue of $90"
 		}
+		if link.does(language.Periodic) {
+			end = t.skip(end, 1, language.Periodic)
+			continue
+		}
 		measured := link.Text == "for" && t.at(end+1).mention == nil && t.isInAName(t.at(end+1).Sense) && !t.isThing(t.at(end+1).Sense)
 		if !link.Spells("in", "of", "on") && !measured && !link.Is(language.Per) && (!link.Is(language.Copula) || end == a.last+1) {
 			break

@@ -30,7 +30,7 @@ func (list *members) add(m *mention, strength statement.Strength, own bool) {
 			list.Stranger, list.blocked = m.name.Text, true
 		}
 		return
-	case m.titled, !own && !list.inherits && (m.isTime() || !m.proper):
+	case m.titled, m.lower && m.firstName, !own && !list.inherits && (m.isTime() || !m.proper):
 		strength = statement.Weak
 	case !m.proper:
 		strength = min(strength, statement.Near)
@@ -163,6 +163,7 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 			return name.Strength == statement.Firm && !name.IsTime() && list.rivals(name, m)
 		})
 	})
+	list.narrowYears()
 	if f != nil && t.at(f.lead-1).does(language.Rest) { // "the other four"
 		labels := slices.DeleteFunc(slices.Clone(a.Subject.Members), statement.Member.IsTime)
 		a.Subject.Members = slices.DeleteFunc(a.Subject.Members, func(m statement.Member) bool { return !m.IsTime() })
@@ -203,7 +204,7 @@ func (t *text) areListed(f, g *figure) bool {
 		switch tok := t.at(i); {
 		case tok.Text == "(":
 			i = t.closing(i)
-		case tok.mention != nil || tok.IsVerb() && listed:
+		case tok.mention != nil || listed && (tok.IsVerb() || tok.Is(language.Conjunction) && !tok.Is(language.Coordinator)):
 			return false
 		case tok.Text == "," || tok.Is(language.Coordinator) || tok.Spells("vs", "versus") && f.clause.outer != nil:
 			listed = true
@@ -293,4 +294,15 @@ func (t *text) findFigure(from, to int) *figure {
 		}
 	}
 	return nil
+}
+
+// narrowYears lets a year stand for the part of it that the answer is about: 2025, under "January to November".
+func (list *members) narrowYears() {
+	part := slices.IndexFunc(list.Members, func(m statement.Member) bool { return m.IsTime() && !m.Names[0].Periods[0].HasYear() })
+	for i, m := range list.Members {
+		if year := *m.Names[0]; part >= 0 && len(m.Names) == 1 && m.IsTime() && year.Periods[0].WholeYears() && !slices.ContainsFunc(list.index.Results, (*evidence.Table).IsDated) {
+			year.Periods = append(slices.Clip(year.Periods), list.Members[part].Names[0].Periods[0].In(year.Periods[0].From.Year))
+			list.Members[i].Names = []*evidence.Name{&year}
+		}
+	}
 }

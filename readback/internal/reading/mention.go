@@ -201,7 +201,7 @@ func (t *text) isWordedAsLabel(f *figure, last int, l *evidence.Label) bool {
 	case inTable:
 		return header.Column == 0 || t.blockHas(header, column.Has)
 	case column.Kind == evidence.Key:
-		return after.IsContent() && column.Has(after.Sense) && !after.IsPlural()
+		return after.IsContent() && (column.Has(after.Sense) || after.Is(language.Grade)) && !after.IsPlural()
 	}
 	bucket := len(l.Numbers) > 1 || l.Numbers[0].Qualifier != numeral.Exact
 	if bucket {
@@ -266,7 +266,8 @@ func (t *text) listFrom(m *mention) *mention {
 	if closed == 0 {
 		return nil
 	}
-	return &mention{first: m.first, last: parts[closed-1].last, parts: parts, proper: m.proper, lower: m.lower, stranger: m.stranger}
+	proper := m.proper || t.startsLine(m.first) && parts[1].proper // the capital of "Delta and United" is no accident
+	return &mention{first: m.first, last: parts[closed-1].last, parts: parts, proper: proper, lower: m.lower, stranger: m.stranger}
 }
 
 func areAlike(a, b *mention) bool {
@@ -281,7 +282,7 @@ func (t *text) startsNewClause(m, next *mention) bool {
 	for i := m.first - 1; i > m.first-6 && !owned && !t.at(i).Spells("\n", "."); i-- {
 		owned = t.at(i).figure != nil && t.at(i).figure.Exempt == ""
 	}
-	return owned && (follows.figure != nil || follows.Spells("'s", "(") || follows.IsPast())
+	return owned && (follows.figure != nil || follows.Spells("'s", "(") || follows.IsPast() && !follows.Is(language.Total))
 }
 
 // roleAt returns the role that the words before a token give a mention there.
@@ -308,6 +309,8 @@ func (t *text) roleAt(first int) role {
 	case before.Text == "but" && at == first-1 && t.find(at-4, at, language.Every) >= 0:
 		return except
 	case before.Spells("up", "down") && t.at(at+1).Text == "on" && t.at(at-1).Is(language.Copula):
+		return against
+	case before.Text == "to" && t.isPossessive(first) && t.findFigure(at-3, at) != nil: // "22 complaints to York's 26"
 		return against
 	case before.Text == "including":
 		return aside

@@ -1,6 +1,8 @@
 package reading
 
 import (
+	"slices"
+
 	"github.com/readbackgo/readback-go/internal/prose"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
@@ -63,4 +65,14 @@ func (t *text) isProposal(f *figure) bool {
 	// What would follow from a proposal is arithmetic, and is checked.
 	result := t.findLast(cue+1, f.lead, language.Modal)
 	return (result < 0) && t.findFigure(cue, f.lead) == nil
+}
+
+// advises reports whether a sentence gives advice. A target that is named as a thing, as in "missed its target", gives none.
+func (t *text) advises(s *sentence) bool {
+	return slices.ContainsFunc(t.tokens[s.first:s.end], func(tok token) bool { return tok.does(language.Advice) && !tok.Is(language.Benchmark) })
+}
+
+// supposes reports whether a question asks what would be so.
+func (t *text) supposes() bool {
+	return classesOf(t.sentences).Has(language.Supposing)
 }

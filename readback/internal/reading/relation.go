@@ -3,6 +3,7 @@ package reading
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/words"
@@ -48,7 +49,7 @@ func (t *text) restate(f *figure) {
 	if at == 0 || !f.Figure.IsRelative() || f.Direction != 0 || f.lead-figures[at-1].last > 5 || f.Against.HasFirmWords() {
 		return
 	}
-	if before := figures[at-1]; (before.Relation == statement.Change || before.Relation == statement.Reached) && !before.Figure.IsRelative() && f.clause != before.clause {
+	if before := figures[at-1]; (before.Relation == statement.Change || before.Relation == statement.Reached) && before.Figure.IsAmount() && f.clause != before.clause && !t.at(f.last+1).IsContent() {
 		f.Relation, f.Direction, f.Against = statement.Change, before.Direction, before.Against
 		f.Subject.Words, f.Subject.Members = before.Subject.Words, before.Subject.Members
 	}
@@ -59,6 +60,9 @@ func (t *text) describe(a *anchor, f *figure) {
 	c, s := a.clause, a.clause.sentence
 	headers := classesOf(t.headersOf(s))
 	a.Cues, a.Context = c.classes.Union(headers), s.classes.Union(headers).Union(classesOf(t.contextOf(s)))
+	if t.question.supposes() {
+		a.Context = a.Context.With(language.Supposing)
+	}
 	if relative := a.Figure != nil && a.Figure.IsRelative(); relative || a.Relation == statement.Change || a.Relation == statement.Comparison || a.Relation == statement.Trend {
 		a.against = t.comparedWith(a)
 	}
@@ -66,6 +70,9 @@ func (t *text) describe(a *anchor, f *figure) {
 	t.describeExtent(a)
 	t.describeMembers(a, f)
 	a.Subject.Without = t.leftOut(s)
+	if undone := t.undone(*t.at(a.last + 1)); undone != "" {
+		a.Subject.Without = append(a.Subject.Without, undone)
+	}
 	t.describeAgainst(a)
 	a.Vague = t.isVague(a)
 }
@@ -92,6 +99,9 @@ func (t *text) describeExtent(a *anchor) {
 	if versus := t.findLast(a.lead-3, a.lead, language.Versus); versus >= 0 && a.Relation == statement.Level && t.findFigure(a.clause.sentence.first, versus) != nil {
 		d.Picks |= statement.Other
 	}
+	if m := t.at(a.lead - 2).mention; m != nil && m.role == against && t.at(m.first-1).Text == "to" && t.at(a.lead-1).Text == "'s" {
+		d.Picks |= statement.Other
+	}
 	switch a.Figure.Qualifier { // "up to 12" gives the greatest
 	case numeral.AtMost:
 		d.Picks |= statement.Greatest
@@ -102,16 +112,18 @@ func (t *text) describeExtent(a *anchor) {
 		n, _ := t.question.figures[at].Figure.Value.Int64()
 		a.AskedTop = int(min(n, 1<<20))
 	}
-	d.Whole = d.Statistic == evidence.Sum || t.at(c.first).Is(language.Total) && t.at(c.first+1).Is(language.Determiner)
+	total := t.find(from, to, language.Total)
+	d.Whole = d.Statistic == evidence.Sum || total == c.first && t.at(total+1).Is(language.Determiner) || total >= 0 && t.at(total).Is(language.Function) && t.findFigure(a.last+1, total) == nil
 	for i := t.find(from, to, language.Whole); i >= 0 && !a.Against.Whole; i = t.find(i+1, to, language.Whole) {
 		if t.at(i).Text == "all" && (t.at(i-1).Text == "across" || t.at(i-1).Spells("over", "for") && t.at(i+1).IsPlural()) || t.at(i).Is(language.Total) {
 			d.Whole, d.All, d.Across = true, true, d.Across.With(t.at(i+1).Sense)
 		}
 	}
+	d.Only = t.at(c.first).Text == "only" && t.at(t.skip(c.first+1, 1, language.Determiner)).mention != nil
 	each := t.find(from, to, language.Each)
 	spreads := t.at(each-1).Text == "across" || t.at(each+1).Is(language.TimeNoun, language.Of)
 	d.Each = each >= 0 && !spreads && !a.Definite && t.findFigure(a.last+1, each) == nil
-	d.Each = (d.Each || a.Figure.IsBound() && a.Cues.Has(language.Every, language.Steady)) && !a.Against.Whole
+	d.Each = (d.Each || a.Figure.IsBound() && (a.Cues.Has(language.Every, language.Steady) || (t.find(from, a.lead, language.Nothing) >= 0 || t.findMark(from, to, "any") || t.find(from, a.lead, language.Negation) >= 0 && t.findMark(from, a.lead, "a", "an")))) && !a.Against.Whole
 	for i := c.sentence.first; i < to; i++ {
 		if few := t.at(i).figure; few != nil && i < a.first && few.isSizeFor(a) {
 			n, _ := few.Figure.Value.Int64()
@@ -151,18 +163,15 @@ func (t *text) relate(f *figure) {
 		f.Relation, f.Direction = f.lower.Relation, f.lower.Direction
 		return
 	}
-	link := t.skip(f.lead-1, -1, language.Determiner)
-	if t.at(link).Spells("only", "just", "another") {
-		link--
-	}
-	if t.at(link).Text == "of" && t.at(link-1).Is(language.Most, language.Least) { // "from a peak of"
-		link = t.skip(link-2, -1, language.Determiner)
-	}
+	link := t.linkTo(f)
 	verb := t.findLast(c.sentence.first, f.lead, moving...)
 	if verb < 0 || len(c.figures) > 0 && c.joined && verb < c.first && !t.at(link).Is(language.From, language.To) {
 		verb = -1
 	}
 	after := t.comparativeAfter(f)
+	if f.Definite && f.Figure.InWords && f.Figure.IsPlain() {
+		return // "the two higher tiers" are counted
+	}
 	switch before := t.at(link); {
 	case t.at(f.last+1).Text == "→", f.upper != nil && c.outer != nil && c.outer.classes.Has(moving...):
 		f.Relation = statement.Origin
@@ -205,7 +214,7 @@ func (t *text) movesFrom(f *figure, verb int) bool {
 
 // relateByNoun reads "rose 5%", "an increase of 5%", "the gap is 5", and a figure under a header such as "Change".
 func (t *text) relateByNoun(f *figure, link int) {
-	for n := 0; n < 3 && (t.at(link).Is(language.Of, language.Copula) || t.at(link).Spells(":", "(", "by", "another", "only", "just", "slightly")); n++ {
+	for n := 0; n < 3 && (t.at(link).Is(language.Of, language.Copula) || t.at(link).Spells(":", "(", "by", "another", "only", "just", "slightly", "already")); n++ {
 		link = t.skip(link-1, -1, language.Determiner)
 	}
 	switch word := t.at(link); {
@@ -263,7 +272,7 @@ func (t *text) signWord(f *figure) *token {
 func (t *text) negate(f *figure) {
 	c := f.clause
 	after := t.find(f.last+1, min(t.tailEnd(&f.anchor)+2, c.end), language.Negation)
-	if after >= 0 && t.findFigure(after, after+4) == nil || slices.ContainsFunc(t.tokens[c.first:c.end], t.isRemainder) {
+	if after >= 0 && t.findFigure(after, after+4) == nil || t.isRemainder(f) {
 		f.Subject.Opposite = true
 	}
 	not := t.findLast(c.first, f.lead, language.Negation)
@@ -275,11 +284,13 @@ func (t *text) negate(f *figure) {
 		numeral.Over: numeral.AtMost, numeral.AtLeast: numeral.Under, numeral.Under: numeral.AtLeast, numeral.AtMost: numeral.Over,
 	}
 	switch n := f.Figure; {
+	case n.Side() != 0 && t.at(not+1).Is(language.Every): // "not all are over 4" says that some are not
+		n.Qualifier, f.Subject.Each, f.Subject.Picks = flipped[n.Qualifier], false, f.Subject.Picks|statement.Least|statement.Greatest
 	case n.Side() != 0:
 		n.Qualifier, f.Subject.Each = flipped[n.Qualifier], f.Subject.Each || !t.at(not).Spells("not", "'t")
 		f.Relation, f.Direction = statement.Level, 0
-	case verb.Spells("reach", "reached", "reaches", "hit", "meet", "met"):
-		n.Qualifier, f.Subject.Each = numeral.Under, !t.at(not).Spells("not", "'t")
+	case verb.Is(language.Attain):
+		n.Qualifier, f.Subject.Each = numeral.Under, f.Subject.Each || !t.at(not).Spells("not", "'t")
 	case f.lead-not <= 3 && t.at(not).Text != "no" && t.at(not+1).Kind != words.Mark && (f.lead-not <= 2 || t.at(not+1).Text == "true"):
 		f.Negated = true
 	}
@@ -302,9 +313,9 @@ func (t *text) pair(f *figure) {
 			amount.Share = share.Statement
 		}
 	}
-	if opens := t.at(f.lead - 1); f.Relation == statement.Level && at+1 < len(figures) {
+	if opens := t.at(t.linkTo(f)); f.Relation == statement.Level && at+1 < len(figures) {
 		// "From 3% (East) to 12% (West)", "between 990 hPa and 1020 hPa".
-		link := t.at(figures[at+1].lead - 1)
+		link := t.at(t.linkTo(figures[at+1]))
 		if opens.Is(language.From) && link.Is(language.To) || opens.Is(language.Between) && link.Is(language.Coordinator, language.To) {
 			f.Subject.Picks |= statement.Least
 			figures[at+1].Subject.Picks |= statement.Greatest
@@ -328,9 +339,26 @@ func (t *text) pair(f *figure) {
 	}
 }
 
-// isRemainder is false for a word such as "vacancies", where a column holds just that.
-func (t *text) isRemainder(tok token) bool {
-	return tok.does(language.Remainder) && !t.index.Names(tok.Sense)
+// isRemainder reports whether a word such as "left" is nearer to f than to any other figure. "Vacancies" is none, where a column holds just that.
+func (t *text) isRemainder(f *figure) bool {
+	from, to := f.clause.first, f.clause.end
+	for _, g := range f.clause.figures {
+		if g.first > f.first && !g.Base && g != f.upper {
+			to = min(to, g.first)
+		}
+	}
+	leaves := func(tok token) bool {
+		return tok.does(language.Remainder) && !t.index.Names(tok.Sense) || t.undone(tok) != ""
+	}
+	for _, header := range t.sentencesOf(t.headerOf(f.clause.sentence.block)) {
+		denied := header.classes.Has(language.Negation) && !slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool {
+			return slices.ContainsFunc(table.Measures, func(c *evidence.Column) bool { return c.Classes.Has(language.Negation) })
+		})
+		if denied || slices.ContainsFunc(t.tokens[header.first:header.end], leaves) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.tokens[from:to], leaves)
 }
 
 // isSizeFor reports whether f says how many rows a statement takes: "the four account for 60%".
@@ -349,4 +377,25 @@ func (t *text) shareSubject(f *figure) {
 	for i, m := range f.Subject.Members {
 		f.Subject.Members[i].Strength = min(m.Strength, statement.Near)
 	}
+}
+
+// linkTo returns the word that leads to a figure: the "from" of "from only 5" and of "from a peak of 5".
+func (t *text) linkTo(f *figure) int {
+	link := t.skip(f.lead-1, -1, language.Determiner)
+	if t.at(link).Spells("only", "just", "another") {
+		link--
+	}
+	if t.at(link).Text == "of" && t.at(link-1).Is(language.Most, language.Least) {
+		return t.skip(link-2, -1, language.Determiner)
+	}
+	return link
+}
+
+// undone returns the measure that a word denies, as "unsold" does sold, or "".
+func (t *text) undone(tok token) language.Sense {
+	stem, ok := strings.CutPrefix(tok.Text, "un")
+	if !ok || len(stem) < len("sold") || t.index.Knows(tok.Sense) || !t.isInAName(t.index.Language.Split(stem)[0].Sense) {
+		return ""
+	}
+	return t.index.Language.Split(stem)[0].Sense
 }

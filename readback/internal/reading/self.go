@@ -148,7 +148,7 @@ func (t *text) announcesList(f *figure) bool {
 	if !ok || !f.Figure.IsPlain() {
 		return false
 	}
-	if !t.at(noun).Is(language.Self) {
+	if !t.at(noun).Is(language.Self) || t.isThing(t.at(noun).Sense) {
 		// "in two periods:" announces a list, where "we have two stores:" counts stores.
 		return t.at(noun+1).Spells(":") && t.at(f.first-1).Is(language.Preposition) && t.at(noun+2).Spells("\n")
 	}

@@ -16,7 +16,7 @@ func (t *text) wordStatements() (list []*statement.Statement) {
 	const most = 500
 	for _, s := range t.sentences {
 		kind := t.kindOf(s.block)
-		if kind == prose.Cell || kind == prose.CodeBlock || t.isOffer(s) || s.classes.Has(language.Opinion, language.Supposing, language.Advice, language.Modal) {
+		if kind == prose.Cell || kind == prose.CodeBlock || t.isOffer(s) || s.classes.Has(language.Opinion, language.Supposing, language.Modal) || t.advises(s) {
 			continue
 		}
 		if t.isTitle(s) {
@@ -50,15 +50,23 @@ func (t *text) anchorAt(i int) *anchor {
 	sized := slices.ContainsFunc(c.figures, func(f *figure) bool {
 		return f.Relation == statement.Change || f.Relation == statement.Origin || f.Figure.IsRelative() && f.last+1 >= i-1 && f.last < i
 	})
-	bare := t.findFigure(c.sentence.first, c.end) == nil && tok.mention == nil && !c.classes.Has(relating...)
+	bare := tok.mention == nil && t.isBare(c)
 	switch {
-	case tok.Text == "majority" || tok.Is(language.Majority) && tok.Text != "of" && !t.at(a.last+1).Spells("it", "that", "this") && t.at(i-1).Text != "the" && len(c.sentence.mentions) == 1:
+	case tok.Text == "majority" || tok.Is(language.Majority) && tok.Text != "of" && !t.at(a.last+1).Spells("it", "that", "this") && t.at(i-1).Text != "the" && len(c.sentence.mentions) == 1 && !c.classes.Has(comparing...):
 		a.Relation = statement.Majority
+	case tok.Is(language.Same):
+		a.Relation, a.Direction, a.Same = statement.Trend, 1, true
+		if tok.Is(language.Versus) {
+			a.Relation = statement.Comparison
+		}
 	case t.comparesAt(a) && !sized:
 		t.point(a, statement.Comparison, tok)
 		a.Direction = cmp.Or(a.Direction, 1) // "reached quota"
 	case (tok.Is(language.Most, language.Least) || t.isSuperlative(i)) && t.isExtreme(a):
 		a.Relation, a.Direction = statement.Extreme, count(tok.Is(language.Most))-count(tok.Is(language.Least))
+		if earlier := t.findLast(c.sentence.first, i, language.Degree); earlier >= 0 && t.isSuperlative(earlier) && !t.at(i+1).IsContent() {
+			a.Direction = 0 // "the most punctual, and York the least"
+		}
 		if a.ByQuality = tok.Spells("best", "worst"); a.ByQuality {
 			a.Direction = 1 - 2*count(tok.Text == "worst")
 		}
@@ -66,7 +74,7 @@ func (t *text) anchorAt(i int) *anchor {
 		t.point(a, statement.Trend, tok)
 	case bare && (tok.Is(language.Nothing) && t.at(i+1).Spaced || tok.Is(language.Negation) && t.findMark(i, c.end, "any", "single")):
 		a.Relation = statement.None
-	case bare && tok.Is(language.Every) && t.skip(i-1, -1, language.Conjunction) < c.first && !c.classes.Has(language.Negation):
+	case bare && tok.Is(language.Every) && (t.skip(i-1, -1, language.Conjunction) < c.first || t.at(i-1).Is(language.Copula)) && !c.classes.Has(language.Negation):
 		a.Relation = statement.All
 	default:
 		return nil
@@ -77,15 +85,20 @@ func (t *text) anchorAt(i int) *anchor {
 // movesAt reports whether a word of direction is its clause's verb: "rose", "is down", "kept sliding", "saw an increase".
 func (t *text) movesAt(i int) bool {
 	before := t.at(t.skip(i-1, -1, language.Determiner, language.Steady))
-	return t.at(i).IsVerb() || t.at(i-1).Is(language.Negation, language.Copula, language.Steady, language.Change) && t.at(i-1).mention == nil || before.Spells("has", "have", "saw") || t.at(i+1).Classes == t.at(i).Classes
+	return t.at(i).IsVerb() || t.at(i).Spells("up", "down") && t.at(i-1).IsVerb() || t.at(i-1).Is(language.Negation, language.Copula, language.Steady, language.Change) && t.at(i-1).mention == nil || before.Spells("has", "have", "saw") || t.at(i+1).Classes == t.at(i).Classes
 }
 
 // comparesAt reports whether a word sets its subject against a name, the other rows or another measure.
 func (t *text) comparesAt(a *anchor) bool {
 	tok, c := t.at(a.first), a.clause
 	next := t.skip(a.last+1, 1, language.Determiner, language.Of, language.Whole)
+	if m := t.at(next).mention; m != nil && m.isTime() && t.at(m.last+1).does(language.Benchmark) {
+		next = m.last + 1 // "its Q1 target"
+	} else if f := t.at(next).figure; f != nil && t.at(f.last+1).does(language.Benchmark) {
+		next = f.last + 1
+	}
 	measured := t.at(next).does(language.Benchmark) || t.at(next).mention == nil && t.isInAName(t.at(next).Sense) && t.at(next-1).Is(language.Determiner)
-	if tok.Spells("reached", "hit", "met") {
+	if tok.Is(language.Attain) {
 		return t.at(next).does(language.Benchmark)
 	}
 	if !tok.Is(comparing...) {
@@ -126,11 +139,20 @@ func (t *text) isExtreme(a *anchor) bool {
 func (t *text) complete(a *anchor) {
 	c := a.clause
 	if not := t.findLast(c.first, a.first, language.Negation, language.Nothing); not >= 0 && a.Relation != statement.None {
-		a.Negated, a.Subject.Each = true, t.at(not).Is(language.Nothing)
+		if a.Negated = true; t.at(not).Is(language.Nothing) {
+			a.Quantifier = statement.SomeRow
+		}
+	}
+	if t.at(c.first).Is(language.Majority) || t.at(c.first).Text == "most" && a.first > c.first {
+		a.Quantifier = statement.MostRows
 	}
 	for i := t.find(c.first, c.end, language.Every); i >= 0; i = t.find(i+1, c.end, language.Every) {
 		ofTime := t.find(i+1, i+4, language.TimeNoun, language.Streak) >= 0 || t.at(i).Spells("always", "throughout")
-		a.Steady, a.Universal = a.Steady || ofTime, a.Universal || (a.Relation != statement.Trend || !ofTime) && t.at(i+1).mention == nil
+		m := t.at(i + 1).mention
+		ofRows := (a.Relation != statement.Trend || !ofTime) && (m == nil || i == c.first && !m.isTime() && m.parts == nil)
+		if a.Steady = a.Steady || ofTime; ofRows && a.Quantifier == statement.Together {
+			a.Quantifier = statement.EveryRow
+		}
 	}
 	a.Steady = a.Steady || c.classes.Has(language.Steady)
 	t.nameMeasure(a)
@@ -159,16 +181,21 @@ func (t *text) findFarSide(a *anchor) {
 		}
 		a.Against.Picks |= t.picksIn(from+1, c.end) & statement.Rest
 		next := t.skip(from+1, 1, language.Function)
+		if f := t.at(next).figure; f != nil && f.Exempt == "" {
+			next = f.last + 1
+		}
 		a.Against.Words = nil
 		t.addWords(&a.Against, next, t.phraseEnd(next), statement.FirmWeight)
 	case statement.All:
-		from = t.find(a.last, c.end, language.Copula)
+		if !t.at(a.first - 1).Is(language.Copula) {
+			from = t.find(a.last, c.end, language.Copula)
+		}
 	case statement.None:
 	default:
 		return
 	}
 	for _, m := range c.mentions {
-		rivalled := a.Relation >= statement.None || slices.ContainsFunc(c.sentence.mentions, func(own *mention) bool { return own.first < from && areAlike(own, m) })
+		rivalled := a.Relation >= statement.None && (!m.isTime() || t.index.Results[0].IsDated()) || slices.ContainsFunc(c.sentence.mentions, func(own *mention) bool { return own.first < from && areAlike(own, m) })
 		if from >= 0 && m.first > from && len(a.Against.Members) == 0 && rivalled {
 			a.Against.Members = []statement.Member{{Names: m.names(), Strength: statement.Firm, Own: true}}
 			a.Subject.Members = slices.DeleteFunc(a.Subject.Members, func(own statement.Member) bool {
@@ -189,7 +216,7 @@ func (t *text) findEvidence(a *anchor) {
 		near := f.clause == c || f.clause.outer == c || f.clause.previous == c && !f.clause.joined || c.previous == f.clause && !c.joined
 		another := f.clause != c && f.first > a.last && slices.ContainsFunc(f.clause.mentions, func(m *mention) bool { return m.role == against })
 		closer := a.Evidence == nil || a.Evidence.Figure.Start < t.at(a.first).Start && f.clause == c
-		if near && closer && !another && f.Relation != statement.Origin && (shares || !named) && a.Relation < statement.None {
+		if near && closer && !another && f.Relation != statement.Origin && (f.Relation != statement.Change || f.clause == c) && (shares || !named) && a.Relation < statement.None {
 			a.Evidence = f.Statement
 			a.Apart = f.clause != c && t.find(f.clause.first, f.lead, language.Verb, language.Copula) >= 0
 		}
@@ -227,7 +254,7 @@ func (t *text) weighUnknownWords(a *anchor) {
 		case tok.mention != nil && tok.mention.stranger:
 			a.Vague = true
 		case tok.does(language.Share, language.Per, language.Average):
-			a.Vague = a.Vague || a.Relation != statement.Majority && !t.hasAverages()
+			a.Vague = a.Vague || (tok.Sense == "profit" || a.Against.Statistic != "") && !t.hasAverages() // a margin may be an amount
 		case !t.isUnexplained(tok) || tok.Is(understood...) || strings.HasSuffix(tok.Text, "ly") || t.question.hasSense(tok.Sense):
 			known = known || from <= i && i < to && (t.index.Knows(tok.Sense) && tok.IsContent() || tok.Is(language.Amount))
 		case a.Relation >= statement.None, t.at(i+1).IsContent() && !t.at(i+1).IsVerb() && i+1 != a.first && t.at(i-1).mention == nil && a.Relation != statement.Trend:
@@ -236,8 +263,11 @@ func (t *text) weighUnknownWords(a *anchor) {
 			unknown = true
 		}
 	}
+	one := len(t.index.Results) == 1 && len(t.index.Results[0].Measures) == 1
+	if one && a.Relation != statement.All && slices.ContainsFunc(a.Subject.Members, func(m statement.Member) bool { return m.Own && !m.IsTime() }) && (a.Relation != statement.None || len(a.Against.Members) > 0) {
+		a.Vague = turns || some || ofRows || a.Subject.Stranger != ""
+	}
 	if unknown && !known || a.Direction == 0 {
-		one := len(t.index.Results) == 1 && len(t.index.Results[0].Measures) == 1
 		a.Direction, a.Vague = 0, a.Vague || !one && !known && a.Relation <= statement.Trend && (unknown || t.at(a.first).Classes == language.Classes{})
 	}
 }
@@ -286,7 +316,7 @@ func (t *text) hasAverages() bool {
 // understood are the classes of words that mean the same whatever the data.
 var understood = []language.Class{
 	language.TimeNoun, language.Total, language.Filler, language.Row, language.Generic, language.Benchmark, language.Rest,
-	language.Amount, language.Steady, language.Nothing, language.Literal, language.Streak, language.Previous, language.Every,
+	language.Amount, language.Steady, language.Nothing, language.Literal, language.Streak, language.Previous, language.Every, language.Except,
 }
 
 // isTitle reports whether a sentence only names what follows: "Highest sales in June, by shop:".
@@ -322,4 +352,16 @@ func (t *text) isInOneName(a, b language.Sense) bool {
 	return slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool {
 		return slices.ContainsFunc(table.Measures, func(c *evidence.Column) bool { return c.Words.Has(a) && c.Words.Has(b) })
 	})
+}
+
+// isBare reports whether a clause has no figure and no word of degree, but for those that say which rows it is about: "the top five".
+func (t *text) isBare(c *clause) bool {
+	for i := c.sentence.first; i < c.end; i++ {
+		tok := t.at(i)
+		counted := t.at(i+1).figure != nil || t.at(i-1).figure != nil || t.at(i+1).IsPlural()
+		if f := tok.figure; f != nil && f.Exempt == "" && !(f.Definite && f.Figure.IsPlain() && t.find(c.first, i, language.Verb, language.Copula) < 0) || i >= c.first && tok.mention == nil && tok.does(relating...) && !(counted && tok.Is(language.Most, language.Least)) {
+			return false
+		}
+	}
+	return true
 }

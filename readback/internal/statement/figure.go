@@ -29,7 +29,7 @@ type Figure struct {
 func (f *Figure) IsPlain() bool {
 	signed := f.Sign == numeral.Minus || f.Sign == numeral.Plus
 	marked := f.Unit.Known() || f.Scaled || signed || f.Parts != nil
-	return f.Form == numeral.Digits && f.Value.IsInt() && !marked
+	return f.Form == numeral.Digits && f.Value.IsInt() && f.Step.IsInt() && !marked
 }
 
 // Side is 1 for a lower bound such as "over 5", -1 for an upper one, and 0 for any other figure.
@@ -52,6 +52,11 @@ func (f *Figure) IsRelative() bool {
 		return true
 	}
 	return f.Form == numeral.Multiple || f.Unit.Dimension() == units.Share || f.Unit.Dimension() == units.Multiple
+}
+
+// IsAmount reports whether f is no share, multiple or number of points.
+func (f *Figure) IsAmount() bool {
+	return !f.IsRelative() && f.Unit.Dimension() != units.ShareDifference
 }
 
 // Is reports whether f's value is n.

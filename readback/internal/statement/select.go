@@ -95,3 +95,13 @@ func (d *Description) Counted() (nouns evidence.Senses) {
 func (d *Description) HasFirmWords() bool {
 	return slices.ContainsFunc(d.Words, func(w Word) bool { return w.Weight >= FirmWeight })
 }
+
+// Excepted returns the rows that the description makes an exception of.
+func (d *Description) Excepted(t *evidence.Table) (rows evidence.Rows) {
+	for _, m := range d.Members {
+		if kept, ok := m.Rows(t); ok && m.Except && m.Own {
+			rows = rows.Union(t.Body.Without(kept))
+		}
+	}
+	return rows
+}

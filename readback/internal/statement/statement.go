@@ -33,8 +33,11 @@ type Statement struct {
 	Negated   bool
 	// Base marks the 27 of "11 of 27", and Definite the 3 of "the 3 regions".
 	Base, Definite bool
-	// Universal marks a statement in words that is made of every row, and Steady one that is made of every step in time.
-	Universal, Steady bool
+	// Quantifier says of how many rows a statement in words is made, and Steady that it is made of every step in time.
+	Quantifier Quantifier
+	Steady     bool
+	// Same marks a comparison or a trend that says there is little difference: "held steady".
+	Same bool
 	// Vague marks one with a word that the evidence cannot explain.
 	Vague   bool
 	Subject Description
@@ -117,6 +120,17 @@ const (
 	All                        // is on every row
 )
 
+// A Quantifier says of how many of its subject's rows a statement is made.
+type Quantifier uint8
+
+// The quantifiers. "No rep" is the negation of SomeRow.
+const (
+	Together Quantifier = iota // of the rows as one
+	EveryRow
+	MostRows
+	SomeRow
+)
+
 // A Strength says how surely a part of a description belongs to a statement.
 type Strength uint8
 
@@ -176,6 +190,8 @@ type Description struct {
 	Across     evidence.Senses
 	// Each means that it is said of every row alone.
 	Each bool
+	// Only means that it is said of its members and of no others.
+	Only bool
 	// Opposite means that it is about what is left of the measure: "not delayed", "remains".
 	Opposite bool
 	// Without has the common words for what it leaves out: "not counting staff".

@@ -20,22 +20,22 @@ func TestUnseen(t *testing.T) {
 		data, name     string
 		passed, caught int
 	}{
-		{"cinemas", "natural", 84, 93},
+		{"cinemas", "natural", 89, 93},
 		{"cinemas", "cited", 97, 97},
-		{"cinemas", "words", 54, 42},
+		{"cinemas", "words", 55, 47},
 		{"cinemas", "unsound", 100, 83},
-		{"hotels", "natural", 83, 93},
+		{"hotels", "natural", 84, 93},
 		{"hotels", "cited", 92, 95},
-		{"hotels", "words", 58, 44},
+		{"hotels", "words", 57, 47},
 		{"hotels", "unsound", 58, 42},
 		{"gyms", "unsound", 97, 79},
-		{"clinics", "natural", 46, 53},
-		{"clinics", "cited", 51, 52},
+		{"clinics", "natural", 47, 53},
+		{"clinics", "cited", 52, 52},
 		{"clinics", "words", 27, 23},
 		{"clinics", "unsound", 30, 25},
-		{"bikes", "natural", 52, 68},
+		{"bikes", "natural", 57, 67},
 		{"bikes", "cited", 67, 68},
-		{"bikes", "words", 38, 30},
+		{"bikes", "words", 38, 34},
 		{"bikes", "unsound", 40, 29},
 	} {
 		t.Run(set.data+"/"+set.name, func(t *testing.T) {
