@@ -23,6 +23,9 @@ func Stem(word string) string {
 	if code, ok := strings.CutSuffix(word, "s"); ok && len(code) == 2 && code[0] >= 'a' && unicode.IsDigit(rune(code[1])) {
 		return code // P1s
 	}
+	if stem, ok := strings.CutSuffix(word, "ply"); ok {
+		return stem + "pl" // "reply" is no adverb
+	}
 	for _, line := range endings {
 		for _, ending := range line {
 			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= shortest {

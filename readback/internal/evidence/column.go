@@ -87,7 +87,7 @@ func (t *Table) newColumn(index int) *Column {
 }
 
 func (x *Index) sourceWords(s Source) Senses {
-	if s.Column == "" {
+	if s.Column == "" || s.Column == "id" {
 		return x.senses(x.Language.Name(s.Table))
 	}
 	return x.senses(x.Language.Name(s.Column))

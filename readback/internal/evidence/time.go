@@ -280,3 +280,10 @@ func (t *Table) labelledWith(n *Name) Rows {
 		})
 	})
 }
+
+// IsBefore reports whether both rows have a period, and a's is the earlier.
+func (t *Table) IsBefore(a, b int) bool {
+	p, okA := t.Period(a)
+	q, okB := t.Period(b)
+	return okA && okB && p.Compare(q) < 0
+}

@@ -27,7 +27,11 @@ func (s *search) addArithmetic() {
 	for _, m := range s.measures() {
 		for _, chosen := range s.selections(m.table) {
 			chosen.guesses += count(told && !tells(m.table))
-			if chosen.guesses+min(m.guesses, m.compared) > s.reach || d.Each && s.Statement.Figure.IsBound() && len(chosen.rows) > 1 {
+			if chosen.guesses+min(m.guesses, m.compared) > s.reach {
+				continue
+			}
+			if d.Each && s.Statement.Figure.IsBound() && len(chosen.rows) > 1 {
+				s.addWorst(m, chosen)
 				continue
 			}
 			a := m.on(chosen.rows)
@@ -52,6 +56,22 @@ func (s *search) addArithmetic() {
 	s.addListed()
 	s.addWhatIfs()
 	s.addShown(levels)
+}
+
+// addWorst adds the share that tests a bound hardest, where the bound is said of every row: "each has reached half of its target".
+func (s *search) addWorst(m measure, chosen selection) {
+	if st := s.Statement; m.column != nil || len(chosen.rows) > mostRows || !st.Figure.IsRelative() || len(st.Against.Words) == 0 {
+		return
+	}
+	var worst *operand
+	for _, row := range chosen.rows.Each() {
+		if o := m.on(row); o != nil && (worst == nil || s.compare(worst, o) == s.Statement.Figure.Side()) {
+			worst = o
+		}
+	}
+	if worst != nil {
+		s.offerDerived(worst, chosen.guesses+m.guesses)
+	}
 }
 
 // offerDerived offers arithmetic that is of the figure's kind.
@@ -91,7 +111,7 @@ func (s *search) isPlausible(op *operation, a, b *operand) bool {
 			return false
 		}
 	}
-	if st := s.Statement; a.column != nil && a.column == b.column && !a.column.Adds() && st.Relation == statement.Level && st.Figure.IsAmount() && !st.Cues.Has(language.Gap) && !s.isSpread() {
+	if st := s.Statement; a.column != nil && a.column == b.column && !a.column.Adds() && st.Relation == statement.Level && st.Figure.IsAmount() && !st.Cues.Has(language.Gap) && (!s.isSpread() || st.Upper != nil || st.Subject.Picks.Has(statement.Least) != st.Subject.Picks.Has(statement.Greatest)) {
 		return false // a reading is no gap or ratio between two others
 	}
 	nested := a.column != nil && a.column == b.column && a.worked == b.worked && (a.rows.Within(b.rows) || b.rows.Within(a.rows))
@@ -194,7 +214,11 @@ func (s *search) partnersOf(t *evidence.Table, c *evidence.Column, own evidence.
 	}
 	for _, member := range st.Against.Members {
 		for _, twin := range twins {
-			add(twin, s.instead(tableOf(twin), member), 0)
+			rows := s.instead(tableOf(twin), member)
+			add(twin, rows, 0)
+			if earlier := rows.Where(func(row int) bool { return twin == nil && t.IsBefore(row, own[0]) }); member.IsTime() && !member.Names[0].Periods[0].HasYear() && len(own) == 1 && len(earlier) > 0 {
+				add(nil, t.InTimeOrder(earlier)[len(earlier)-1:], 0) // "Q1" is the last one before
+			}
 		}
 	}
 	unnamed := count(len(list) > 0)
@@ -209,6 +233,9 @@ func (s *search) partnersOf(t *evidence.Table, c *evidence.Column, own evidence.
 		whole++ // a bare percentage is likelier the table's own
 	}
 	for _, twin := range twins {
+		if twin != nil && twin.Table.Cut && st.Subject.Picks.Has(statement.Rest) {
+			add(twin, twin.Table.Body, 0)
+		}
 		if twin == nil && t.Cut && len(twins) > 1 && !st.Cues.Has(language.Shown) {
 			continue // the whole is another result's
 		}

@@ -13,6 +13,8 @@ import (
 func (s *search) direction(c *evidence.Column) int {
 	st := s.Statement
 	switch {
+	case st.Moved != 0:
+		return st.Direction * st.Moved
 	case st.ByQuality:
 		return st.Direction * c.Quality()
 	case c == nil:
@@ -64,11 +66,18 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 			columns = append(columns, own)
 		}
 	}
+	if st.Relation == statement.Extreme && st.Moved != 0 {
+		return s.changesOf(columns)
+	}
 	if shown == nil && s.asksForQuotient() {
 		for _, t := range s.Index.Results {
-			list = append(list, s.quotients(t, func(*evidence.Column, *evidence.Column) bool { return true })...)
+			list = append(list, s.quotients(t, func(a, b *evidence.Column) bool {
+				isPart := a.IsComparable(b) && s.sum(a, t.Body) != nil && s.sum(b, t.Body) != nil && s.compare(s.sum(a, t.Body), s.sum(b, t.Body)) < 0
+				named := slices.Contains(columns, a) || slices.Contains(columns, b) && len(t.Measures) == 2
+				return named && (isPart || !b.IsMoney() && (!a.IsComparable(b) || !st.Cues.Has(language.Share)))
+			})...)
 		}
-		return slices.DeleteFunc(list, func(m measure) bool { return !slices.Contains(columns, m.column) })
+		return list
 	}
 	for _, c := range columns {
 		list = append(list, s.numbersOf(c)...)
@@ -123,7 +132,7 @@ func (s *search) unnamedGauges(t *evidence.Table) (list []measure) {
 	if st := s.Statement; !slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Statistic != "" }) && (st.Relation != statement.Comparison || !s.isQuantified()) {
 		list = append(list, measure{table: t, on: func(rows evidence.Rows) *operand { return s.leaf(countOf(t, selection{rows: rows}), nil, rows) }})
 	}
-	if st := s.Statement; st.Relation <= statement.Trend {
+	if st := s.Statement; st.Relation <= statement.Trend && !st.Subject.Has("number", statement.FirmWeight) {
 		list = append(list, s.quotients(t, func(a, b *evidence.Column) bool {
 			return b.Statistic == evidence.Count || a.IsComparable(b) && !st.Cues.Has(language.Degree) || st.ByQuality
 		})...)
@@ -135,7 +144,7 @@ func (s *search) unnamedGauges(t *evidence.Table) (list []measure) {
 func (s *search) quotients(t *evidence.Table, isRate func(a, b *evidence.Column) bool) (list []measure) {
 	for _, a := range s.likeliest(t) {
 		for _, b := range s.likeliest(t) {
-			if a != b && a.IsTally() && b.IsTally() && isRate(a, b) {
+			if a != b && a.IsTally() && b.IsTally() && !slices.Contains(s.periodColumns(a), b) && isRate(a, b) {
 				on := func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(a, rows), s.sum(b, rows)) }
 				list = append(list, measure{table: t, column: a, on: on})
 			}
@@ -151,4 +160,25 @@ func (s *search) asksForQuotient() bool {
 		return slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.IsAverage() || c.Classes.Has(language.Share) })
 	})
 	return !held && st.Cues.Has(language.Share, language.Average, language.Per) && st.Relation != statement.Majority
+}
+
+// changesOf returns how far each column moved, in amount and in proportion, in a result that has it for two periods.
+func (s *search) changesOf(columns []*evidence.Column) (list []measure) {
+	st := s.Statement
+	for _, c := range columns {
+		if c.HoldsChanges() && c.Classes.Has(language.Flow, language.Up, language.Down) {
+			return nil // the rows may be ranked by that
+		}
+		level := s.numbersOf(c)[0]
+		for _, op := range []*operation{subtract, change} {
+			if op == subtract && st.Cues.Has(language.Share) || len(s.periodColumns(c)) != 2 {
+				continue
+			}
+			list = append(list, measure{table: c.Table, column: c, on: func(rows evidence.Rows) *operand {
+				points := s.timeline(level, rows)
+				return s.apply(op, points[1].value, points[0].value)
+			}})
+		}
+	}
+	return list
 }

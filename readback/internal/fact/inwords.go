@@ -120,8 +120,7 @@ func (s *search) extreme(m measure, direction int, shown *Fact) (tests []Test) {
 	}
 	for _, member := range members {
 		subject, _ := member.Rows(t)
-		for _, strength := range []statement.Strength{statement.Near, statement.Weak} {
-			field := s.without(t, member, strength)
+		for _, field := range s.fields(t, member) {
 			if groups := t.GroupsLike(member.Names[0], field); len(groups) > 1 && len(groups) < len(field) {
 				tests = append(tests, s.leads(m, subject, groups, direction)...)
 			}
@@ -279,4 +278,18 @@ func (s *search) presence(m measure) []Test {
 func (s *search) isCut(t *evidence.Table) bool {
 	st := s.Statement
 	return t.Cut && !st.Context.Has(language.Shown) && st.Subject.Top == 0
+}
+
+// fields returns the sets of rows among which a member may be said to lead: with and without the weak members, within a
+// time that is named around it, and without the rows that are unfinished or have no label.
+func (s *search) fields(t *evidence.Table, member statement.Member) []evidence.Rows {
+	subject, _ := member.Rows(t)
+	near := s.without(t, member, statement.Near)
+	fields := []evidence.Rows{near, s.without(t, member, statement.Weak), s.complete(t, near).Union(subject.Intersect(near))}
+	for _, other := range s.Statement.Subject.Others {
+		if rows, _ := other.Rows(t); other.IsTime() && len(other.Names) == 1 && subject.Within(rows) {
+			fields = append(fields, near.Intersect(rows))
+		}
+	}
+	return fields
 }

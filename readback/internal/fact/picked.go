@@ -199,10 +199,7 @@ func (s *search) addStreaks(list *selections, t *evidence.Table, within evidence
 
 // addComplete adds the rows that are left without a period that is not over, and without those that have no label.
 func (s *search) addComplete(list *selections, t *evidence.Table, within evidence.Rows, narrowed bool) {
-	rows := within.Where(func(row int) bool {
-		p, _ := t.Period(row)
-		return !s.isUnfinished(p) && !t.IsUnlabelled(row)
-	})
+	rows := s.complete(t, within)
 	if len(rows) > 1 && slices.ContainsFunc(t.Columns, func(c *evidence.Column) bool { return c.GroupKey }) {
 		list.add(selection{rows: rows, narrowed: narrowed, counted: true, guesses: count(!s.Statement.Vague && !s.Statement.Subject.Has("complet", statement.NearWeight) && !s.Statement.Subject.Has("ful", statement.NearWeight))})
 	}
@@ -233,4 +230,11 @@ func (s *search) askedLimits() (list []*statement.Statement) {
 		}
 	}
 	return list
+}
+
+func (s *search) complete(t *evidence.Table, within evidence.Rows) evidence.Rows {
+	return within.Where(func(row int) bool {
+		p, _ := t.Period(row)
+		return !s.isUnfinished(p) && !t.IsUnlabelled(row)
+	})
 }

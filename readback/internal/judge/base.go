@@ -29,7 +29,7 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 				return relate(t, other) == yes && relate(f.Terms[own], other) != yes
 			})
 			twin := slices.ContainsFunc(f.Terms, func(other fact.Term) bool {
-				return other.Column != nil && relate(other, m) == yes && slices.Contains(other.Column.Twins(), t.Column)
+				return other.Column != nil && relate(other, m) == yes && (slices.Contains(other.Column.Twins(), t.Column) || other.Table == t.Table && t.Column.IsBaseOf(other.Column))
 			})
 			compared := slices.ContainsFunc(s.Against.Members, func(other statement.Member) bool { return relate(t, other) == yes })
 			otherRate := !twin && !compared && f.Shape == fact.Ratio && !m.IsTime()
@@ -45,7 +45,7 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 // isUsualBase reports whether a period is one that another is compared with when no more is said.
 func isUsualBase(s *statement.Statement, f *fact.Fact, own, base fact.Term) bool {
 	picks := s.Subject.Picks | s.Against.Picks
-	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change && f.Shape != fact.Change || len(own.Rows) == 0 || s.Context.Has(language.Since) {
+	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change && f.Shape != fact.Change || len(own.Rows) == 0 || slices.Equal(own.Rows, base.Rows) && own.Table == base.Table || s.Context.Has(language.Since) {
 		return true
 	}
 	usual := func(of, rows evidence.Rows) bool {

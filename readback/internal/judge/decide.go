@@ -200,7 +200,7 @@ func (c *check) verify(s *statement.Statement, f *fact.Fact) outcome {
 	for _, test := range []struct {
 		status Status
 		fault  func(*statement.Statement, *fact.Fact) string
-	}{{WrongSubject, conflict}, {Unsound, unsound}, {Incomplete, incomplete}, {Disagree, tooFine}, {UnitMismatch, otherMoney}, {WrongDirection, wrongWay}} {
+	}{{WrongSubject, conflict}, {Unsound, unsound}, {Incomplete, incomplete}, {Disagree, tooFine}, {UnitMismatch, otherMoney}, {WrongDirection, wrongWay}, {Untrue, holdsOfOthers}} {
 		if o.reason = test.fault(s, f); o.reason != "" {
 			o.status = test.status
 			return o
@@ -228,8 +228,6 @@ func (c *check) review(s *statement.Statement, v *verdict) {
 	case v.status != Agree:
 	case s.Negated:
 		v.status, v.reason = Untrue, "it is denied, and the evidence agrees with it"
-	case holdsOfOthers(s, v.fact):
-		v.status, v.reason = Untrue, "it is true of rows that the sentence leaves out too"
 	case s.Base && s.OnLine > 0 && exceedsItsBase(s.Nearby[0], s):
 		part := c.verdicts[s.Nearby[0]]
 		part.status, part.reason = WrongSubject, "it is larger than the whole that it is said to be part of"

@@ -26,7 +26,7 @@ var faults = map[statement.Fault]outcome{
 }
 
 // telling orders the ways in which a fact of the right size may fail, the most telling first.
-var telling = []Status{NotFromData, Unsound, Incomplete, WrongDirection, WrongSubject, Disagree, ""}
+var telling = []Status{NotFromData, Unsound, Incomplete, Untrue, WrongDirection, WrongSubject, Disagree, ""}
 
 // note keeps the most telling failure. One that took guesses may be a coincidence, and tells nothing.
 func (v *verdict) note(o outcome, guesses int) {
@@ -75,7 +75,7 @@ func (c *check) isLimit(s *statement.Statement) bool {
 	return slices.ContainsFunc(s.Nearby[:s.OnLine], func(other *statement.Statement) bool {
 		f := c.factOf(other)
 		return f != nil && slices.ContainsFunc(f.Terms, func(t fact.Term) bool {
-			if s.Figure.Side() != 0 && t.Counts() && len(t.Rows) > 1 && slices.ContainsFunc(t.Table.Measures, func(c *evidence.Column) bool { return meets(c, t.Rows, s.Figure) }) {
+			if s.Figure.Side() != 0 && t.Counts() && len(t.Rows) > 1 && (!s.Subject.Each || len(t.Rows) < len(t.Table.Body)) && slices.ContainsFunc(t.Table.Measures, func(c *evidence.Column) bool { return meets(c, t.Rows, s.Figure) }) {
 				return true
 			}
 			return t.Where != nil && slices.ContainsFunc(t.Where.Limits, func(v units.Value) bool { return s.Figure.Equals(v, units.Unit{}) })

@@ -139,6 +139,9 @@ func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
 	if isOfAll(s) {
 		return false
 	}
+	if s.Subject.Picks.Has(statement.Rest) && f.Shape == fact.Difference && t.Base {
+		return true // the rest is the whole less these
+	}
 	if s.AskedTop == len(t.Table.Body) && !t.Base && (!t.Counts() || t.Where != nil) {
 		return true
 	}

@@ -33,6 +33,8 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is not computed as a median; select the rows, and cite median() of them"
 	case said == evidence.Mean && noMean && !c.Classes.Has(language.Per, language.Periodic) && !s.Subject.Picks.Has(statement.Greatest|statement.Least):
 		return "which is not computed as an average"
+	case said == evidence.Mean && s.Figure.IsBound() && c.IsTally() && actual != evidence.Mean && slices.ContainsFunc(t.Table.Measures, (*evidence.Column).IsAverage):
+		return "which is not computed as an average"
 	case said == evidence.Sum && actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average, language.Per) && s.Subject.Has("total", statement.FirmWeight):
 		return "and not a total"
 	case said == evidence.Sum && extreme && s.Subject.Has("total", statement.FirmWeight) && !c.Lineage.Has("total") && !s.Context.Has(language.Most, language.Least) && s.Subject.Picks == 0:

@@ -52,13 +52,15 @@ func isUntrusted(t fact.Term) bool {
 }
 
 // holdsOfOthers finds "only Leeds is over 80%" where another is too, and "all but Leeds are" where Leeds is.
-func holdsOfOthers(s *statement.Statement, f *fact.Fact) bool {
-	t := f.Terms[0]
+func holdsOfOthers(s *statement.Statement, f *fact.Fact) string {
+	t, d := f.Terms[0], &s.Subject
 	if s.Figure.Side() == 0 || f.Shape != fact.Plain || t.Column == nil || t.Counts() {
-		return false
+		return ""
 	}
 	within := func(rows evidence.Rows) bool { return len(rows) > 0 && meets(t.Column, rows, s.Figure) }
-	own, _ := s.Subject.Narrow(t.Table, statement.Firm)
-	return s.Subject.Each && within(s.Subject.Excepted(t.Table)) ||
-		s.Subject.Only && len(s.Subject.Members[0].Names) == len(own) && slices.ContainsFunc(t.Table.Body.Without(own).Each(), within)
+	own, _ := d.Narrow(t.Table, statement.Firm)
+	if d.Each && within(d.Excepted(t.Table)) || d.Only && len(own) == 1 && slices.ContainsFunc(t.Table.Body.Without(own).Each(), within) {
+		return "it is true of rows that the sentence leaves out too"
+	}
+	return ""
 }

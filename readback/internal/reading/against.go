@@ -63,7 +63,12 @@ func (t *text) comparedWith(a *anchor) (found []*mention) {
 		mentions = slices.Concat(mentions, header.mentions)
 	}
 	for _, m := range mentions {
-		link := t.at(t.skip(m.first-1, -1, language.Determiner))
+		before := m.first - 1
+		if t.at(before).Is(language.Of) && t.at(before-1).Is(language.Whole) { // "up on the whole of 2025"
+			before -= 2
+		}
+		before = t.skip(before, -1, language.Determiner)
+		link := t.at(before)
 		switch moved := a.Relation != statement.Level && m.parts == nil && (m.isTime() || t.at(m.last+1).Is(language.To)); {
 		case a.Figure != nil && m.role == against && t.leadsTo(m, a) && m.first < a.first:
 		case a.Figure != nil && t.isShareOf(a, m),
@@ -72,7 +77,7 @@ func (t *text) comparedWith(a *anchor) (found []*mention) {
 			moved && (link.Is(language.Since) || link.Is(language.From) && m.first > a.last),
 			moved && link.Spells("on", "over") && m.first > a.last && slices.ContainsFunc(c.sentence.mentions, func(other *mention) bool { return other != m && other.isTime() }),
 			moved && link.Text == "on" && t.at(m.first).clause.sentence != c.sentence, // under "Change on 2025"
-			moved && link.Spells("on", "over") && m.first == a.last+2 && t.at(a.lead-1).Spells("up", "down"):
+			moved && link.Spells("on", "over") && before == a.last+1 && t.at(a.lead-1).Spells("up", "down"):
 			found = append(found, m)
 		}
 	}

@@ -180,7 +180,7 @@ func (t *text) excuse(f *figure) {
 	case t.isOffer(s) && (t.isTopN(f) || t.isWindow(f) || t.isYear(f)):
 		f.Exempt = statement.Offer
 	case f.Claims != nil:
-	case t.isWindow(f) && (len(s.figures) == 1 || t.isAsked(f)):
+	case t.isWindow(f) && (len(s.figures) == 1 || t.isAsked(f) || t.at(f.last+1).Is(language.Of) && t.at(f.last+2).mention != nil):
 		f.Exempt = statement.Time
 	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.isParameter(f, table) }):
 		f.Exempt = statement.Parameter

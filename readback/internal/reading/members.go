@@ -255,14 +255,17 @@ func (t *text) isSeparated(m *mention, a *anchor) bool {
 
 // leadsTo reports whether a figure is that of the name which is compared with: "than York's 5", "beat York (5)".
 func (t *text) leadsTo(m *mention, a *anchor) bool {
-	if a.Figure == nil || a.Relation == statement.Change {
+	if a.Figure == nil || a.Relation == statement.Change || a.Figure.IsRelative() && t.at(a.last+1).Text == "as" {
 		return false
+	}
+	if before := t.findFigure(a.lead-3, a.lead); before != nil && before.first > m.last && before.clause == a.clause && t.at(a.lead-1).Is(language.Preposition) {
+		return t.leadsTo(m, &before.anchor) // "against York's $5 from 7 buyers"
 	}
 	if (a.clause.outer != nil || t.at(m.last+1).Text == ":") && t.find(a.last+1, a.last+3, language.Versus) >= 0 {
 		return false // "fewer than York (10 vs 14)"
 	}
 	next := t.at(t.skip(m.last+1, 1, language.Generic))
-	if verb := t.findLast(m.first-6, m.first, language.Outdo); verb >= 0 && next.Text == "with" {
+	if verb := t.findLast(m.first-6, m.first, language.Outdo); verb >= 0 && (next.Text == "with" || t.at(m.last+2).Text == "with") {
 		return false // "Leeds beat York with 5"
 	}
 	if next.Text == "," && t.at(m.last+2).Spells("whose", "which", "where", "who") {

@@ -201,7 +201,7 @@ func (t *text) isWordedAsLabel(f *figure, last int, l *evidence.Label) bool {
 	case inTable:
 		return header.Column == 0 || t.blockHas(header, column.Has)
 	case column.Kind == evidence.Key:
-		return after.IsContent() && (column.Has(after.Sense) || after.Is(language.Grade)) && !after.IsPlural()
+		return after.IsContent() && (column.Has(after.Sense) || after.Is(language.Grade)) && !after.IsPlural() && f.Figure.Side() == 0
 	}
 	bucket := len(l.Numbers) > 1 || l.Numbers[0].Qualifier != numeral.Exact
 	if bucket {

@@ -21,7 +21,7 @@ func (t *text) isTopN(f *figure) bool {
 	}
 	opens := before.Is(language.Determiner) || before.Text == "'s" || t.startsLine(f.first)
 	ranked := before.Is(language.Slice) || before.Is(language.Most, language.Least) && !before.IsVerb() && t.at(f.first-2).Is(language.Determiner)
-	return ranked || opens && t.at(f.last+1).Is(language.Most, language.Least, language.Latest)
+	return ranked || opens && t.at(f.last+1).IsContent() && t.at(f.last+1).Is(language.Most, language.Least, language.Latest)
 }
 
 // isWindow reports whether f is the length of a stretch of time: "the last 30 days".

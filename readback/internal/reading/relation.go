@@ -123,7 +123,7 @@ func (t *text) describeExtent(a *anchor) {
 	each := t.find(from, to, language.Each)
 	spreads := t.at(each-1).Text == "across" || t.at(each+1).Is(language.TimeNoun, language.Of)
 	d.Each = each >= 0 && !spreads && !a.Definite && t.findFigure(a.last+1, each) == nil
-	d.Each = (d.Each || a.Figure.IsBound() && (a.Cues.Has(language.Every, language.Steady) || (t.find(from, a.lead, language.Nothing) >= 0 || t.findMark(from, to, "any") || t.find(from, a.lead, language.Negation) >= 0 && t.findMark(from, a.lead, "a", "an")))) && !a.Against.Whole
+	d.Each = (d.Each || a.Figure.IsBound() && (t.find(from, to, language.Every, language.Steady) >= 0 || a.Cues.Has(language.Every) || (t.find(from, a.lead, language.Nothing) >= 0 || t.findMark(from, to, "any") || t.find(from, a.lead, language.Negation) >= 0 && t.findMark(from, a.lead, "a", "an")))) && !a.Against.Whole
 	for i := c.sentence.first; i < to; i++ {
 		if few := t.at(i).figure; few != nil && i < a.first && few.isSizeFor(a) {
 			n, _ := few.Figure.Value.Int64()
@@ -167,6 +167,11 @@ func (t *text) relate(f *figure) {
 	verb := t.findLast(c.sentence.first, f.lead, moving...)
 	if verb < 0 || len(c.figures) > 0 && c.joined && verb < c.first && !t.at(link).Is(language.From, language.To) {
 		verb = -1
+	}
+	for _, g := range c.sentence.figures {
+		if verb < 0 && g.first < f.first && g.last >= f.lead-6 && g.Figure.Form == numeral.Multiple && t.at(g.last).IsPast() {
+			verb = g.last // "doubled"
+		}
 	}
 	after := t.comparativeAfter(f)
 	if f.Definite && f.Figure.InWords && f.Figure.IsPlain() {

@@ -16,13 +16,13 @@ func (t *text) wordStatements() (list []*statement.Statement) {
 	const most = 500
 	for _, s := range t.sentences {
 		kind := t.kindOf(s.block)
-		if kind == prose.Cell || kind == prose.CodeBlock || t.isOffer(s) || s.classes.Has(language.Opinion, language.Supposing, language.Modal) || t.advises(s) {
+		if kind == prose.Cell || kind == prose.CodeBlock || t.isOffer(s) || s.classes.Has(language.Opinion, language.Supposing) || t.advises(s) {
 			continue
 		}
 		if t.isTitle(s) {
 			continue
 		}
-		for i := s.first; i < s.end && len(list) < most; i++ {
+		for i := s.first; i < s.end && len(list) < most && !t.at(i).does(language.Modal); i++ {
 			if a := t.anchorAt(i); a != nil {
 				t.describe(a, nil)
 				t.complete(a)
@@ -64,6 +64,9 @@ func (t *text) anchorAt(i int) *anchor {
 		a.Direction = cmp.Or(a.Direction, 1) // "reached quota"
 	case (tok.Is(language.Most, language.Least) || t.isSuperlative(i)) && t.isExtreme(a):
 		a.Relation, a.Direction = statement.Extreme, count(tok.Is(language.Most))-count(tok.Is(language.Least))
+		if a.Moved != 0 && tok.Spells("fastest", "strongest") {
+			a.Direction = 1
+		}
 		if earlier := t.findLast(c.sentence.first, i, language.Degree); earlier >= 0 && t.isSuperlative(earlier) && !t.at(i+1).IsContent() {
 			a.Direction = 0 // "the most punctual, and York the least"
 		}
@@ -127,10 +130,12 @@ func (t *text) isExtreme(a *anchor) bool {
 		partial = partial || !t.at(a.first-1).Is(language.Determiner) || tok.Spells("last", "high", "low", "highs", "lows")
 	}
 	next := t.at(a.last + 1)
-	// "Grew the most" ranks a change, "a record of" and "led the team to" rank nothing, and "peak AQI" is a column.
-	partial = partial || t.find(a.clause.first, a.first, moving...) >= 0 && tok.Spells("most", "least") || tok.Text == "record" && !next.IsContent()
-	moves := t.find(a.first-1, t.phraseEnd(a.last+1), moving...)
-	partial = partial || moves >= 0 && !t.index.Knows(t.at(moves).Sense) // "the largest fall", "growing fastest"
+	// "A record of" and "led the team to" rank nothing, and "peak AQI" is a column.
+	partial = partial || tok.Text == "record" && !next.IsContent()
+	if moves := t.rankedMove(a); moves >= 0 {
+		a.Moved = directionOf(t.at(moves))
+		partial = partial || a.Moved == 0 || t.at(moves).Is(language.Quality)
+	}
 	partial = partial || tok.IsVerb() && t.find(a.last+1, a.last+5, language.To) >= 0 || t.index.Knows(tok.Sense) && len(a.clause.figures) != 1
 	return !partial && (next.figure == nil || !t.isTopN(next.figure)) && (next.Text != "-" || tok.Is(language.Degree))
 }
@@ -216,7 +221,11 @@ func (t *text) findEvidence(a *anchor) {
 		near := f.clause == c || f.clause.outer == c || f.clause.previous == c && !f.clause.joined || c.previous == f.clause && !c.joined
 		another := f.clause != c && f.first > a.last && slices.ContainsFunc(f.clause.mentions, func(m *mention) bool { return m.role == against })
 		closer := a.Evidence == nil || a.Evidence.Figure.Start < t.at(a.first).Start && f.clause == c
-		if near && closer && !another && f.Relation != statement.Origin && (f.Relation != statement.Change || f.clause == c) && (shares || !named) && a.Relation < statement.None {
+		counts := f.Definite && f.Figure.IsPlain() && (f.Figure.InWords || f.first < a.first) // "all three shops" says which rows
+		if counts && f.clause == c {
+			a.Subject.Top = max(a.Subject.Top, count(f.Base))
+		}
+		if near && closer && !another && !counts && f.Relation != statement.Origin && (f.Relation != statement.Change || f.clause == c) && (shares || !named) && a.Relation < statement.None {
 			a.Evidence = f.Statement
 			a.Apart = f.clause != c && t.find(f.clause.first, f.lead, language.Verb, language.Copula) >= 0
 		}
@@ -252,6 +261,8 @@ func (t *text) weighUnknownWords(a *anchor) {
 		switch tok := t.at(i); {
 		case a.first <= i && i <= a.last:
 		case tok.mention != nil && tok.mention.stranger:
+			a.Vague = true
+		case tok.does(language.Periodic) && tok.Text == "per", a.Steady && tok.Spells("there", "then"), tok.Text == "both" && t.at(i+1).IsVerb() && i == c.first, a.Relation == statement.Majority && tok.does(moving...):
 			a.Vague = true
 		case tok.does(language.Share, language.Per, language.Average):
 			a.Vague = a.Vague || (tok.Sense == "profit" || a.Against.Statistic != "") && !t.hasAverages() // a margin may be an amount
@@ -346,6 +357,9 @@ func (t *text) nameMeasure(a *anchor) {
 			t.addWord(&a.Subject, i, statement.FirmWeight)
 		}
 	}
+	if opening := c.sentence.clauses[0]; a.Relation == statement.Trend && a.first <= c.first+1 { // "revenue rose in May, and fell in June"
+		t.addWords(&a.Subject, opening.first, opening.end, statement.FirmWeight)
+	}
 }
 
 func (t *text) isInOneName(a, b language.Sense) bool {
@@ -364,4 +378,15 @@ func (t *text) isBare(c *clause) bool {
 		}
 	}
 	return true
+}
+
+// rankedMove returns the word for the change that a superlative ranks, as in "grew the most" and "the largest fall", or -1.
+func (t *text) rankedMove(a *anchor) int {
+	if verb := t.find(a.clause.first, a.first, moving...); verb >= 0 && t.at(a.first).Spells("most", "least") {
+		return verb
+	}
+	if noun := t.find(a.first-1, t.phraseEnd(a.last+1), moving...); noun >= 0 && !t.index.Knows(t.at(noun).Sense) {
+		return noun
+	}
+	return -1
 }

@@ -36,6 +36,8 @@ type Statement struct {
 	// Quantifier says of how many rows a statement in words is made, and Steady that it is made of every step in time.
 	Quantifier Quantifier
 	Steady     bool
+	// Moved is 1 for a superlative that ranks a rise, and -1 for one that ranks a fall.
+	Moved int
 	// Same marks a comparison or a trend that says there is little difference: "held steady".
 	Same bool
 	// Vague marks one with a word that the evidence cannot explain.
