@@ -50,7 +50,7 @@ func (c *Column) Miscounts(things Senses) bool {
 		return c.Repeats()
 	}
 	if at := slices.IndexFunc(schema, func(s Source) bool { return s.Table == counted.Table && names(s.Column) && x.isIdentity(s) }); at >= 0 {
-		return !c.Words.Has("quantit") && x.Warehouse.Repeats(t.ID, schema[at])
+		return x.Warehouse.Repeats(t.ID, schema[at])
 	}
 	return slices.ContainsFunc(schema, func(s Source) bool { return names(s.Table) && !t.reads(s.Table) })
 }

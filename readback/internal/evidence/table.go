@@ -159,13 +159,6 @@ func (t *Table) HasLabels() bool {
 	return slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Kind == Text || c.Kind == Key })
 }
 
-// HasCodes reports whether the rows are named by codes, such as GLD, which an answer may write out.
-func (t *Table) HasCodes() bool {
-	return slices.ContainsFunc(t.Columns, func(c *Column) bool {
-		return c.Kind == Text && len(t.Body) > 0 && isCode(t.Cell(t.Body[0], c.Index).String())
-	})
-}
-
 func isCode(text string) bool { return len(text) <= 5 && text == strings.ToUpper(text) }
 
 // CodeFor returns the code on a row that a name may be written out from: its letters are the name's, in order.

@@ -74,7 +74,7 @@ func (s *search) isOutscored(c *evidence.Column) bool {
 		return rivals(func(rival *evidence.Column) bool {
 			return rival.Adds() && s.score(rival, statement.FirmWeight) > s.score(c, statement.FirmWeight)
 		})
-	case marker.Text != "" && !st.Subject.Has(marker.Sense, statement.FirmWeight) && !st.Subject.Opposite:
+	case marker.Text != "" && !st.Subject.Has(marker.Sense, statement.FirmWeight):
 		return rivals(func(rival *evidence.Column) bool { return c != rival && rival.IsComparable(c) })
 	case st.Relation == statement.Change && st.Figure.IsRelative() && rivals(named):
 		return !named(c) || rivals(func(rival *evidence.Column) bool {
@@ -104,7 +104,7 @@ func (s *search) baseGuess(a, b measure) int {
 	against := func(c *evidence.Column) bool { return st.Against.Score(c, statement.FirmWeight) > 0 }
 	ofRows := slices.ContainsFunc(st.Against.Members, func(m statement.Member) bool {
 		rows, _ := m.Rows(a.table)
-		return len(rows) > 0 && !m.Loose
+		return len(rows) > 0
 	})
 	switch {
 	case ofRows && st.Relation == statement.Change:

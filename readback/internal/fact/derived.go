@@ -99,7 +99,7 @@ func (s *search) isPlausible(op *operation, a, b *operand) bool {
 	if a.column != nil && b.column != nil && a.column != b.column && a.column.Table == b.column.Table && !a.rows.Intersect(b.rows).Any() {
 		return false // one row's cell, and another column of another row
 	}
-	if a.op != nil && b.op != nil && a.rows.Intersect(b.rows).Any() && op == change && !s.Statement.Against.Whole && s.Statement.Against.Statistic == "" {
+	if a.op != nil && b.op != nil && a.rows.Intersect(b.rows).Any() && op == change {
 		return false
 	}
 	if op == add && a.column == b.column && a.column != nil && !s.Statement.Context.Has(language.Modal, language.Supposing) {
@@ -111,12 +111,12 @@ func (s *search) isPlausible(op *operation, a, b *operand) bool {
 			return false
 		}
 	}
-	if st := s.Statement; a.column != nil && a.column == b.column && !a.column.Adds() && st.Relation == statement.Level && st.Figure.IsAmount() && !st.Cues.Has(language.Gap) && (!s.isSpread() || st.Upper != nil || st.Subject.Picks.Has(statement.Least) != st.Subject.Picks.Has(statement.Greatest)) {
+	if st := s.Statement; a.column != nil && a.column == b.column && !a.column.Adds() && st.Relation == statement.Level && st.Figure.IsAmount() && !st.Cues.Has(language.Gap) && (!s.isSpread() || st.Upper != nil) {
 		return false // a reading is no gap or ratio between two others
 	}
 	nested := a.column != nil && a.column == b.column && a.worked == b.worked && (a.rows.Within(b.rows) || b.rows.Within(a.rows))
 	isPart := op == divide && s.Statement.Relation != statement.Change && len(a.rows) < len(b.rows)
-	return !nested || isRate(a) && op != divide || isPart || op == remainder || s.Statement.Against.Statistic == evidence.Mean
+	return !nested || isRate(a) && op != divide || isPart || s.Statement.Against.Statistic == evidence.Mean
 }
 
 // addListed compares the two of "the gap between A and B".
@@ -233,9 +233,6 @@ func (s *search) partnersOf(t *evidence.Table, c *evidence.Column, own evidence.
 		whole++ // a bare percentage is likelier the table's own
 	}
 	for _, twin := range twins {
-		if twin != nil && twin.Table.Cut && st.Subject.Picks.Has(statement.Rest) {
-			add(twin, twin.Table.Body, 0)
-		}
 		if twin == nil && t.Cut && len(twins) > 1 && !st.Cues.Has(language.Shown) {
 			continue // the whole is another result's
 		}
@@ -243,7 +240,7 @@ func (s *search) partnersOf(t *evidence.Table, c *evidence.Column, own evidence.
 			add(twin, rows, whole+unnamed)
 		}
 	}
-	add(nil, t.Body.Without(own), when(st.Against.Picks.Has(statement.Rest) || len(t.Body) == 2 && compares, 2))
+	add(nil, t.Body.Without(own), when(len(t.Body) == 2 && compares, 2))
 	if c == nil || len(own) > 1 || !t.Body.Has(own[0]) {
 		return list
 	}
@@ -273,7 +270,6 @@ func (s *search) isSpread() bool {
 		return false
 	}
 	differs := st.Relation == statement.Change || st.Cues.Has(language.Gap, language.Between) || st.Figure.Unit.Dimension() == units.ShareDifference
-	differs = differs || st.Cues.Has(language.From) && st.Cues.Has(language.To) && st.Subject.Picks.Has(statement.Greatest) && st.Subject.Picks.Has(statement.Least)
 	return differs && st.Direction == 0 && !s.hasOwnMember()
 }
 

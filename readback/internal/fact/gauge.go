@@ -6,7 +6,6 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
-	"github.com/readbackgo/readback-go/units"
 )
 
 // direction is the statement's for a column's numbers, or 0 if it may be either.
@@ -21,7 +20,7 @@ func (s *search) direction(c *evidence.Column) int {
 		return st.Direction
 	case st.Relation == statement.Extreme && s.namesContrast(c), c.IsRank(), // the first place has the least number
 		st.Relation == statement.Extreme && st.Cues.Has(language.Outdo, language.Trail) && c.Quality() < 0,
-		st.Cues.Has(language.Outdo) && (c.Unit.Dimension() == units.Duration || c.Classes.Has(language.TimeNoun)):
+		st.Cues.Has(language.Outdo) && (c.Classes.Has(language.TimeNoun)):
 		return 0
 	}
 	return st.Direction
@@ -57,7 +56,7 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 		if shown.Shape != Plain || own == nil || shown.Terms[0].Counts() {
 			return nil // it ranks by something that no column holds
 		}
-		if st.Evidence.Figure.IsPlain() && (best == 0 || st.Evidence.Definite) || own.Kind == evidence.Key {
+		if st.Evidence.Figure.IsPlain() && (best == 0) || own.Kind == evidence.Key {
 			shown = nil // a count may only describe its subject
 		} else if best == 0 && !st.Apart || best > 0 && slices.Contains(columns, own) {
 			columns = nil
@@ -83,7 +82,7 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 		list = append(list, s.numbersOf(c)...)
 	}
 	for _, t := range s.Index.Results {
-		if shown == nil && !st.Cues.Has(language.Length) && (best == 0 || st.ByQuality || st.Direction == 0 && st.Relation == statement.Extreme || columns[0].Kind == evidence.Text || st.Subject.Has("number", statement.FirmWeight)) {
+		if shown == nil && !st.Cues.Has(language.Length) && (best == 0 || st.ByQuality || st.Direction == 0 && st.Relation == statement.Extreme || columns[0].Kind == evidence.Text) {
 			list = append(list, s.unnamedGauges(t)...)
 		}
 	}
@@ -95,7 +94,7 @@ func (s *search) ownScore(c *evidence.Column) (score int) {
 	st := s.Statement
 	for _, w := range st.Subject.Words {
 		if w.Weight >= statement.FirmWeight && c.Has(w.Sense) && (st.Relation != statement.Comparison || !st.Against.Has(w.Sense, statement.FirmWeight) || len(st.Against.Members) > 0) {
-			score += 1 + 3*count(c.Words.Has(w.Sense)) + count(c.Words.Has(w.Sense) && len(c.Words) == 1)
+			score += 1 + 3*count(c.Words.Has(w.Sense)) + count(len(c.Words) == 1)
 		}
 	}
 	switch {

@@ -163,7 +163,7 @@ func (s *search) acrossColumns(t *evidence.Table) (list []measure) {
 		whole = once(whole)
 		list = append(list, measure{table: t, on: whole, guesses: when(st.Subject.Whole || st.Base, 1), compared: when(st.Subject.Whole, 2) + 1})
 		for _, c := range parts {
-			guesses := s.columnGuess(c) + divide.guesses(st) + when(st.Cues.Has(language.Share) || st.Against.Whole, 1)
+			guesses := s.columnGuess(c) + divide.guesses(st) + when(st.Cues.Has(language.Share), 1)
 			list = append(list, measure{table: t, on: func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(c, rows), whole(rows)) }, guesses: guesses, compared: never})
 		}
 	}

@@ -92,7 +92,7 @@ var subtract = &operation{
 			return never
 		}
 		differs := s.Relation == statement.Change || s.Direction != 0 || s.Figure.Sign == numeral.Minus && !s.InProse || s.Figure.Unit.Dimension() == units.ShareDifference
-		return when(differs || s.Subject.Opposite || s.Subject.Picks.Has(statement.Rest) && (s.Definite || !s.Subject.HasFirmWords() || s.Vague) || s.Cues.Has(language.Flow, language.Gap, language.Between), 1)
+		return when(differs || s.Subject.Opposite || s.Subject.Picks.Has(statement.Rest) && s.Definite || s.Cues.Has(language.Flow, language.Gap, language.Between), 1)
 	},
 }
 
@@ -157,7 +157,7 @@ func isRate(o *operand) bool {
 
 func areAlike(a, b *operand) bool {
 	if a.column != nil && b.column != nil {
-		return a.column.IsComparable(b.column) || a.kind == share && b.kind == amount || a.kind == amount && b.kind == share
+		return a.column.IsComparable(b.column)
 	}
 	if a.isRowCount() != b.isRowCount() && a.column != nil != (b.column != nil) {
 		other := cmp.Or(a.column, b.column)

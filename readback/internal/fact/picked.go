@@ -201,7 +201,7 @@ func (s *search) addStreaks(list *selections, t *evidence.Table, within evidence
 func (s *search) addComplete(list *selections, t *evidence.Table, within evidence.Rows, narrowed bool) {
 	rows := s.complete(t, within)
 	if len(rows) > 1 && slices.ContainsFunc(t.Columns, func(c *evidence.Column) bool { return c.GroupKey }) {
-		list.add(selection{rows: rows, narrowed: narrowed, counted: true, guesses: count(!s.Statement.Vague && !s.Statement.Subject.Has("complet", statement.NearWeight) && !s.Statement.Subject.Has("ful", statement.NearWeight))})
+		list.add(selection{rows: rows, narrowed: narrowed, counted: true, guesses: count(!s.Statement.Vague && !s.Statement.Subject.Has("complet", statement.NearWeight))})
 	}
 }
 

@@ -139,7 +139,7 @@ func (s *search) addMentioned(list *selections, t *evidence.Table, firm evidence
 		if rows = rows.Intersect(firm); !ok || len(rows) == len(firm) && len(m.Names) == 1 {
 			continue
 		}
-		meant := len(m.Names) > 1 || s.Statement.Relation == statement.Origin && m.IsTime() && !placed || d.Picks.Has(statement.Other) || m.InSentence && !placed && !d.Whole && !d.Picks.Has(statement.Rest)
+		meant := len(m.Names) > 1 || s.Statement.Relation == statement.Origin && m.IsTime() && !placed || m.InSentence && !placed && !d.Whole && !d.Picks.Has(statement.Rest)
 		list.add(selection{rows: rows, narrowed: true, guesses: when(meant, 1), counted: len(m.Names) > 1})
 		if d.Picks.Has(statement.Other) {
 			list.add(selection{rows: s.instead(t, m), narrowed: true})
@@ -197,9 +197,6 @@ func (s *search) addShownRows(list *selections, t *evidence.Table, firm evidence
 		}
 		together = together.Union(rows)
 		list.add(selection{rows: together, counted: true, guesses: 1 + count(!d.Whole && !s.Statement.Cues.Has(language.Shown))})
-		if d.Picks.Has(statement.Rest) {
-			list.add(selection{rows: firm.Without(together), counted: true, guesses: 1})
-		}
 	}
 	if len(together) > 0 {
 		list.add(selection{rows: together, counted: true, guesses: count(!d.Whole && !s.Statement.Cues.Has(language.Shown))})

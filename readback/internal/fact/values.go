@@ -55,7 +55,7 @@ func (s *search) addRepeats() {
 	}
 	for _, other := range others {
 		if f := s.FactOf(other); f != nil && other.Figure != nil && other.Figure.Unit == st.Figure.Unit && st.Fits(f.Quantity) {
-			s.offer(operandOf(f), count(!st.Definite && !st.Base)+count(s.hasOwnMember()))
+			s.offer(operandOf(f), count(!st.Definite)+count(s.hasOwnMember()))
 		}
 	}
 }
@@ -191,7 +191,7 @@ func (s *search) addCounts(t *evidence.Table, chosen selection) {
 		}
 	}
 	measured := slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Words.HasAny(nouns) && !c.IsMoney() && !c.IsAverage() })
-	ofRows := t.Things.HasAny(nouns) || t.Words.HasAny(nouns) || st.Cues.Has(language.Row, language.Shown)
+	ofRows := t.Things.HasAny(nouns) || st.Cues.Has(language.Row, language.Shown)
 	// A few of the records that a name has: "Tom is juggling three".
 	ofRows = ofRows || chosen.narrowed && st.Figure.InWords && !slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Statistic == evidence.Count })
 	switch {

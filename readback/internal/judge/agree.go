@@ -7,7 +7,6 @@ import (
 
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
-	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
@@ -108,19 +107,19 @@ func direction(s *statement.Statement, f *fact.Fact, said int) (sign int, known 
 		signless := s.Figure.Sign == numeral.Parenthesized || f.Shape == fact.Compound || s.Figure.IsBound()
 		return -1, said > 0 || said == 0 && !impliesLoss && !signless
 	}
-	inLedger := hasPlus(s) || !s.InProse && c != nil && c.IsMoney()
+	inLedger := !s.InProse && c != nil && c.IsMoney()
 	if level := f.Shape != fact.Compound && s.Relation != statement.Change; level && s.Figure.Sign == numeral.Minus && !inLedger {
 		return 1, true // only a ledger writes a deduction with a minus
 	}
 	// A column of losses, or of days behind, holds a fall as a positive number.
-	if c == nil || c.IsDeduction() || f.Value.Sign() > 0 && c.HasNegatives() && f.Shape != fact.Plain {
+	if c == nil || f.Value.Sign() > 0 && c.HasNegatives() && f.Shape != fact.Plain {
 		return 0, false
 	}
 	if c.Classes.Has(language.Loss, language.Down, language.Less, language.Bad) && !c.Classes.Has(language.Change, language.Profit) {
 		return -1, said > 0 && s.Relation == statement.Change && c.Classes.Has(language.Less, language.Down)
 	}
 	holdsBoth := c.Classes.Has(language.Change, language.Profit) || c.HasNegatives()
-	return 1, said < 0 && (signed && c.Statistic != evidence.Sum || holdsBoth || signed && !s.Cues.Has(language.Loss, language.Bad))
+	return 1, said < 0 && (holdsBoth || signed)
 }
 
 // subjectSide returns 1 if the statement is about a comparison's first side, -1 if it is about the base, and 0 if it does not say.
@@ -139,7 +138,7 @@ func subjectSide(s *statement.Statement, f *fact.Fact, change bool) int {
 		votes = append(votes, -about(m))
 	}
 	for _, m := range s.Subject.Members {
-		if m.Strength == statement.Firm && !m.IsTime() && (change || s.Figure.Form == numeral.Multiple) {
+		if m.Strength == statement.Firm && !m.IsTime() && (change) {
 			votes = append(votes, about(m))
 		}
 	}
@@ -193,9 +192,4 @@ func movesAgainst(from, to *statement.Statement) bool {
 func exceedsItsBase(part, base *statement.Statement) bool {
 	return part.Figure.IsPlain() && base.Figure.IsPlain() && base.Start-part.End < len("** of the ") && part.Start < base.Start &&
 		part.Figure.Value.Cmp(base.Figure.Value) > 0 && !base.Context.Has(language.Benchmark)
-}
-
-// hasPlus reports whether a figure stands among gains that are written with their sign.
-func hasPlus(s *statement.Statement) bool {
-	return slices.ContainsFunc(s.Nearby, func(other *statement.Statement) bool { return other.Figure.Sign == numeral.Plus })
 }

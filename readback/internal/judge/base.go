@@ -22,9 +22,6 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 			if m.Strength < statement.Firm || own < 0 || !t.IsCell() || relate(t, m) != no {
 				continue
 			}
-			if m.IsTime() && t.Table != f.Terms[own].Table {
-				continue
-			}
 			mentioned := slices.ContainsFunc(named, func(other statement.Member) bool {
 				return relate(t, other) == yes && relate(f.Terms[own], other) != yes
 			})
@@ -45,14 +42,14 @@ func strayTerm(s *statement.Statement, f *fact.Fact) string {
 // isUsualBase reports whether a period is one that another is compared with when no more is said.
 func isUsualBase(s *statement.Statement, f *fact.Fact, own, base fact.Term) bool {
 	picks := s.Subject.Picks | s.Against.Picks
-	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change && f.Shape != fact.Change || len(own.Rows) == 0 || slices.Equal(own.Rows, base.Rows) && own.Table == base.Table || s.Context.Has(language.Since) {
+	if picks.Has(statement.Greatest|statement.Least|statement.Earliest) || s.Relation != statement.Change && f.Shape != fact.Change || len(own.Rows) == 0 || slices.Equal(own.Rows, base.Rows) && own.Table == base.Table {
 		return true
 	}
 	usual := func(of, rows evidence.Rows) bool {
 		earlier := own.Table.Earlier(of)
 		return slices.ContainsFunc(earlier[:max(len(earlier)-1, 0)], func(e evidence.Rows) bool { return slices.Equal(e, rows) })
 	}
-	return usual(own.Rows, base.Rows) || usual(base.Rows, own.Rows)
+	return usual(own.Rows, base.Rows)
 }
 
 // otherBase finds a share, a multiple or a change that is the wrong way up.
@@ -105,7 +102,7 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 
 // crossed finds arithmetic on one row's cell and another row's cell of another column, where no word asks for the other row.
 func crossed(s *statement.Statement, f *fact.Fact) string {
-	if len(f.Terms) != 2 || slices.ContainsFunc(s.Against.Members, func(m statement.Member) bool { return !m.Loose }) || s.Against.Picks.Has(statement.Previous|statement.Earliest|statement.Rest) {
+	if len(f.Terms) != 2 || slices.ContainsFunc(s.Against.Members, func(m statement.Member) bool { return !m.Loose }) {
 		return ""
 	}
 	a, b := f.Terms[0], f.Terms[1]
@@ -116,7 +113,7 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 		return crossedTables(f, a, b)
 	}
 	_, dated := a.Period()
-	if dated && s.Subject.Picks.Has(statement.Previous) || dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] {
+	if dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] {
 		return ""
 	}
 	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio && f.Shape != fact.Difference {
@@ -131,10 +128,7 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 func crossedTables(f *fact.Fact, a, b fact.Term) string {
 	name := a.Table.RowName(a.Rows[0])
 	same := b.Table.Body.Where(func(row int) bool { return b.Table.RowName(row) == name })
-	if _, dated := a.Period(); dated || f.Shape != fact.Ratio || name == "" || len(same) == 0 {
-		return ""
-	}
-	if same.Has(b.Rows[0]) {
+	if f.Shape != fact.Ratio || name == "" || len(same) == 0 || same.Has(b.Rows[0]) {
 		return ""
 	}
 	return "which takes its two cells from different rows"

@@ -203,7 +203,7 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 		return "and not the total"
 	}
 	part := t.IsCell() && len(t.Table.Body) > 1 && !t.Rows.Within(t.Table.Totals) && !t.Column.Classes.Has(language.Total)
-	mentioned := slices.ContainsFunc(d.Others, func(m statement.Member) bool { return relate(t, m) == yes }) && !s.Cues.Has(language.Whole)
+	mentioned := slices.ContainsFunc(d.Others, func(m statement.Member) bool { return relate(t, m) == yes })
 	if part && !mentioned && (!narrowed || len(rows) > 1 && t.Column.IsTally()) && !d.Picks.Has(statement.Greatest|statement.Least) {
 		return "and not the total"
 	}

@@ -69,9 +69,8 @@ func (c *check) account(s *statement.Statement, k formula.Constant, vouched []un
 }
 
 func speaksOfTime(s *statement.Statement) bool {
-	named := s.Cues.Has(language.TimeNoun) && s.Subject.Members == nil // "a full year's rent"
 	cited := s.Claims != nil && s.Context.Has(language.TimeNoun)
-	return named || cited || s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
+	return cited || s.Context.Has(language.Periodic) || s.Figure != nil && s.Figure.Unit.Dimension() == units.Duration
 }
 
 // unsound returns how a fact was computed wrongly, by its statement or by its formula.
@@ -138,9 +137,6 @@ func isSorted(t fact.Term) bool {
 func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
 	if isOfAll(s) {
 		return false
-	}
-	if s.Subject.Picks.Has(statement.Rest) && f.Shape == fact.Difference && t.Base {
-		return true // the rest is the whole less these
 	}
 	if s.AskedTop == len(t.Table.Body) && !t.Base && (!t.Counts() || t.Where != nil) {
 		return true

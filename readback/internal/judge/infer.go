@@ -7,7 +7,6 @@ import (
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
-	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 )
 
@@ -117,7 +116,7 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 	case counts && !f.Value.IsInt():
 		return outcome{}, false
 	case f.Shape == fact.Plain:
-	case f.IsCircular(), roundsToZero, unsigned && f.Value.Sign() < 0, f.Shape == fact.Compound && s.Figure.Sign == numeral.Minus && f.Value.Sign() > 0:
+	case f.IsCircular(), roundsToZero, unsigned && f.Value.Sign() < 0:
 		return outcome{}, false
 	}
 	return c.verify(s, f), true
@@ -127,9 +126,6 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 func (c *check) isTight(s *statement.Statement, v *verdict, own *fact.Fact, ofSize bool) bool {
 	if isNear(s.Figure, own.Quantity) {
 		return true
-	}
-	if reached := s.Figure.Qualifier == numeral.AtMost && s.Subject.Picks.Has(statement.Greatest); reached && !s.Cues.Has(language.Negation) {
-		return false // "up to 12" says that 12 was reached
 	}
 	t := own.Terms[0]
 	if total := t.Func == formula.Sum && own.Shape == fact.Plain && len(t.Rows) == len(t.Table.Body); total && !s.Subject.Whole && len(s.Limits)+s.OnLine > 0 {
@@ -199,7 +195,7 @@ func (c *check) isExtreme(s *statement.Statement) bool {
 
 // namesCell reports whether the words can mean only one cell, so that no search can rescue a figure which is not its value.
 func (c *check) namesCell(s *statement.Statement, v *verdict) bool {
-	if len(v.meant) > 4 || s.Vague || s.Figure.IsRelative() || s.Figure.IsBound() || s.Figure.InWords {
+	if len(v.meant) > 4 || s.Figure.IsRelative() || s.Figure.IsBound() {
 		return false
 	}
 	return slices.ContainsFunc(v.meant, func(k fact.Candidate) bool {

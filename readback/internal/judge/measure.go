@@ -81,7 +81,7 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return true
 	case lead >= 0 && !own.Unit.Known() && rival.Unit.Known() && !rival.IsMoney() && rival.Unit == s.Figure.Unit && !s.Figure.IsRelative():
 		return true
-	case lead < 0 || own.Table != rival.Table || rival.Classes.Has(language.Whole) && !s.Subject.Whole:
+	case lead < 0 || own.Table != rival.Table:
 		return false
 	case lead > 0: // they differ only in their own names
 		return !slices.ContainsFunc(own.Words, func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) })
@@ -89,7 +89,7 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 	marker := own.Marker()
 	if marker.Text != "" && rival.Marker().Text == "" && own.IsComparable(rival) && s.Relation != statement.Origin && !s.Base {
 		if s.InProse && marker.Is(language.Benchmark) && !s.Subject.Picks.Has(statement.Other) {
-			return !s.Cues.Has(language.Benchmark, language.Versus) && !s.Subject.Has(marker.Sense, statement.NearWeight) && s.Subject.HasFirmWords()
+			return !s.Cues.Has(language.Benchmark, language.Versus) && s.Subject.HasFirmWords()
 		}
 		return !s.Subject.Has(marker.Sense, statement.NearWeight/2) && !s.Context.Has(language.Benchmark, language.Previous, language.Versus, language.Latest)
 	}
@@ -117,7 +117,7 @@ func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
 	if len(rival.Words) == 0 || len(rival.Words.Without(own.Words)) > 0 {
 		return false
 	}
-	if rival.Classes.Has(language.Rest) || own.Classes.Has(language.Total) {
+	if own.Classes.Has(language.Total) {
 		return false // "Other" is no plainer than "Total"
 	}
 	extra := own.Words.Without(rival.Words)
@@ -145,7 +145,7 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 	}
 	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
 	for _, w := range s.Subject.Words {
-		isVerb := w.Sense == "cost" && w.Text != "costs" || w.Text == "opened" || w.Text == "opening"
+		isVerb := w.Sense == "cost" && w.Text != "costs" || w.Text == "opened"
 		isFlag := c.Words.Has(w.Sense) && c.Filters != nil && (len(c.Filters[0].Values) == 0 || c.Filters[0].Values[0].Kind() == units.Number)
 		if w.Weight < statement.FirmWeight || made(w.Sense) || isVerb || isFlag {
 			continue
@@ -167,7 +167,7 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 		return ""
 	}
 	// What was sold is counted once for each sale.
-	eachTime := !s.Cues.Has(language.Distinct) && s.Subject.Has("sel", statement.NearWeight/2)
+	eachTime := s.Subject.Has("sel", statement.NearWeight/2)
 	if nouns := s.Subject.Counted(); len(nouns) > 0 && !eachTime && c.Miscounts(nouns) {
 		return "which counts rows of another kind than the sentence names; count those, with DISTINCT if they repeat"
 	}

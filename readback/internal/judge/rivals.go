@@ -71,7 +71,7 @@ func (c *check) possibleFacts(s *statement.Statement, candidates []fact.Candidat
 func (c *check) rivalsOf(s *statement.Statement, k fact.Candidate, own *fact.Fact, candidates []fact.Candidate, possible func(int) *fact.Fact) (r rivals) {
 	most := max(mostAmongBest/fact.Odds(s.Figure), 2) // any more, and nothing but a series could bear it out
 	t, seen := own.Terms[0], map[float64]bool{}
-	if isOfUnnamedRow(s, own) && s.Subject.Picks == 0 && s.Subject.Stranger == "" && c.Language.IsEnglish() && !c.isShown(s, own) {
+	if isOfUnnamedRow(s, own) && s.Subject.Picks == 0 && s.Subject.Stranger == "" && c.Language.IsEnglish() {
 		r.slip = ofWhole
 	}
 	for i, other := range candidates {
@@ -95,7 +95,7 @@ func (c *check) rivalsOf(s *statement.Statement, k fact.Candidate, own *fact.Fac
 			r.weighed += math.Pow(guessWeight, float64(k.Guesses-other.Guesses))
 		}
 	}
-	if translated := !c.Language.IsEnglish() && s.Subject.HasFirmWords(); r.slip == ofWhole && t.IsCell() && !s.Subject.Whole && (translated || t.Table.IsUnlabelled(t.Rows[0])) {
+	if translated := !c.Language.IsEnglish() && s.Subject.HasFirmWords(); r.slip == ofWhole && t.IsCell() && (translated || t.Table.IsUnlabelled(t.Rows[0])) {
 		r.slip = noSlip
 	}
 	return r
@@ -138,7 +138,7 @@ func isSlip(s *statement.Statement, meant, own *fact.Fact) bool {
 func isPinned(s *statement.Statement, c *evidence.Column) bool {
 	d := &s.Subject
 	asksRate := (d.Statistic == evidence.Mean || d.Each || s.Context.Has(language.Per)) && !c.IsAverage()
-	asksMore := s.Relation != statement.Level || s.Cues.Has(language.Loss, language.Between) || !s.Against.IsEmpty() || d.Opposite || s.Base
+	asksMore := s.Relation != statement.Level || s.Cues.Has(language.Loss, language.Between) || !s.Against.IsEmpty() || d.Opposite
 	unnamed := func(w statement.Word) bool {
 		return w.Weight >= statement.NounWeight && !c.Has(w.Sense) && !c.Table.Things.Has(w.Sense)
 	}
@@ -165,8 +165,8 @@ func isCrowded(s *statement.Statement, candidates []fact.Candidate) bool {
 
 // mayBeMeant reports whether a cell is of a row that the sentence names, in a table whose rows a sentence does not single out by one name.
 func mayBeMeant(s *statement.Statement, t fact.Term) bool {
-	firm, narrowed := s.Subject.Narrow(t.Table, statement.Firm)
-	if !t.IsCell() || t.Table.SQL != "" || t.Column.IsTally() || narrowed && len(firm) == 1 {
+	_, narrowed := s.Subject.Narrow(t.Table, statement.Firm)
+	if !t.IsCell() || t.Table.SQL != "" || t.Column.IsTally() {
 		return false
 	}
 	return t.Table.IsOfRecords() && narrowed || slices.ContainsFunc(slices.Concat(s.Subject.Members, s.Subject.Others), func(m statement.Member) bool {

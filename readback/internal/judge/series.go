@@ -50,7 +50,7 @@ func (c *check) bySeries(s *statement.Statement, v *verdict) {
 		tried := 0
 		for _, model := range series {
 			f := c.factOf(model)
-			if f == nil || tried == most || s.Subject.Each && s.Figure.IsBound() || !c.serves(model, s) {
+			if f == nil || tried == most || !c.serves(model, s) {
 				continue
 			}
 			tried++

@@ -84,6 +84,9 @@ const (
 	Nothing
 	Amount
 	Degree
+	Unranked
+	RankedIfDefinite
+	Narrowing
 	Gauge
 	State
 	Length
@@ -110,7 +113,8 @@ var classNames = [classCount]string{
 	"versus", "outdo", "trail", "attain", "same", "up", "down", "more", "less", "quality", "change", "gap", "flow", "loss", "profit", "passing", "good", "bad",
 	"most", "least", "ranking", "slice", "majority", "latest", "earliest", "previous", "total", "whole", "average", "median", "distinct",
 	"share", "per", "every", "each", "rest", "except", "shown", "remainder", "benchmark", "money", "row", "key", "filler", "generic",
-	"dating", "since", "until", "time noun", "periodic", "window", "partial", "grade", "streak", "steady", "nothing", "amount", "degree", "gauge", "state", "length", "status",
+	"dating", "since", "until", "time noun", "periodic", "window", "partial", "grade", "streak", "steady", "nothing", "amount", "degree", "unranked", "ranked if definite", "narrowing",
+	"gauge", "state", "length", "status",
 	"supposing", "advice", "modal", "actual", "opinion", "offer", "threshold", "self", "part", "idiom", "literal",
 }
 

@@ -28,7 +28,7 @@ func (t *text) describeAgainst(a *anchor) {
 	}
 	for _, m := range a.clause.sentence.mentions {
 		at := slices.IndexFunc(a.Subject.Members, func(own statement.Member) bool { return own.Names[0] == m.name })
-		if at >= 0 && m.onward != nil && a.Relation == statement.Level && (!relative) {
+		if at >= 0 && m.onward != nil && a.Relation == statement.Level {
 			a.Subject.Members[at].Names = []*evidence.Name{m.onward}
 		}
 	}
@@ -52,9 +52,6 @@ func (t *text) describeAgainst(a *anchor) {
 // comparedWith returns the names after "than" or the like, in the statement's clause or the one that it is an aside to.
 func (t *text) comparedWith(a *anchor) (found []*mention) {
 	c := a.clause
-	if c.outer != nil && len(c.mentions) == 0 {
-		c = c.outer
-	}
 	mentions := c.mentions
 	if next := t.at(c.end).clause; next != nil && next.sentence == c.sentence && len(next.figures) == 0 && t.at(next.first).Is(language.Versus) {
 		mentions = slices.Concat(mentions, next.mentions)
@@ -76,7 +73,6 @@ func (t *text) comparedWith(a *anchor) (found []*mention) {
 			m.role == against && (a.Relation != statement.Level || !t.hasOwnFigure(m, a)),
 			moved && (link.Is(language.Since) || link.Is(language.From) && m.first > a.last),
 			moved && link.Spells("on", "over") && m.first > a.last && slices.ContainsFunc(c.sentence.mentions, func(other *mention) bool { return other != m && other.isTime() }),
-			moved && link.Text == "on" && t.at(m.first).clause.sentence != c.sentence, // under "Change on 2025"
 			moved && link.Spells("on", "over") && before == a.last+1 && t.at(a.lead-1).Spells("up", "down"):
 			found = append(found, m)
 		}

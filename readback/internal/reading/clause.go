@@ -130,7 +130,7 @@ func (t *text) breaksClause(i int) bool {
 		return true
 	case ":", "—", "-":
 		// "Enterprise: $5" is one clause.
-		beforeFigure := next.figure != nil || next.qualifies
+		beforeFigure := next.figure != nil
 		if tok.Text == "-" && (!tok.Spaced || !next.Spaced) {
 			return false
 		}

@@ -46,8 +46,7 @@ func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength 
 	}
 	var last *figure
 	for _, g := range c.figures {
-		named := slices.ContainsFunc(c.mentions, func(m *mention) bool { return m.owner == g }) && c == a.clause.outer
-		if g.first < limit && (last == nil || named || !g.Base && !g.Subject.Picks.Has(statement.Other)) {
+		if g.first < limit && (last == nil || !g.Base && !g.Subject.Picks.Has(statement.Other)) {
 			last = g
 		}
 	}
@@ -87,7 +86,7 @@ func (t *text) addContext(list *members, a *anchor) {
 	const farthest = 3
 	s := a.clause.sentence
 	strength := statement.Weak
-	if (t.at(s.first).does(language.Pronoun) || t.at(s.first).Text == "that" && t.at(s.first+1).Is(language.TimeNoun)) && s.previous != nil && s.previous.block == s.block {
+	if (t.at(s.first).does(language.Pronoun)) && s.previous != nil && s.previous.block == s.block {
 		strength = statement.Near
 	}
 	for earlier, n := s.previous, 0; earlier != nil && earlier.block == s.block && n < farthest; earlier, n = earlier.previous, n+1 {
@@ -164,7 +163,7 @@ func (t *text) hasUnknownName(c *clause) bool {
 func (t *text) isOfAnother(a *anchor) bool {
 	from := a.clause.sentence.first
 	for _, m := range a.clause.sentence.mentions {
-		if m.last < a.first && m.proper && (!m.isTime() || m.last+1 == a.clause.opened) {
+		if m.last < a.first && m.proper {
 			from = m.last + 1
 		}
 	}

@@ -82,14 +82,14 @@ func (t *text) isInName(f *figure) bool {
 	for _, step := range []int{-1, 1} {
 		beside := digits + step
 		hyphen := t.at(beside).Text == "-" && !t.at(beside).Spaced
-		if hyphen || t.at(beside).Spells("#", "×") {
+		if hyphen {
 			beside += step
 		}
 		if !t.at(beside).IsContent() && t.at(beside).Kind != words.Digits {
 			continue
 		}
 		run := t.tokens[min(digits, beside) : max(digits, beside)+1]
-		proper := t.at(beside).Case != words.Lower && (!t.startsLine(beside) || step > 0) || t.at(beside).Is(language.Key) && step < 0
+		proper := t.at(beside).Case != words.Lower && (!t.startsLine(beside) || step > 0)
 		if (proper && t.at(beside).mention == nil || hyphen && step > 0) && t.question.has(run) || t.isInTitle(t.at(digits), t.at(beside), step) {
 			return true
 		}
@@ -112,7 +112,7 @@ func (t *text) isInTitle(number, word *token, step int) bool {
 		for _, name := range names {
 			tokens := t.index.Language.Name(name)
 			for i, tok := range tokens {
-				beside := i+step >= 0 && i+step < len(tokens) && (tokens[i+step].Sense == word.Sense || tokens[i+step].Text == word.Text[:1])
+				beside := i+step >= 0 && i+step < len(tokens) && (tokens[i+step].Sense == word.Sense)
 				sameInitial := word.figure != nil && i+1 < len(tokens) && tokens[i+1].Text[0] == word.Text[0]
 				shortened := tok.Text == number.Text && sameInitial // 30d, 30_d
 				if tok.Text == number.Text && beside || step > 0 && shortened {
@@ -163,7 +163,7 @@ func (t *text) isRank(f *figure) bool {
 	if after.Is(language.Most, language.Least) || t.isSuperlative(next) || after.Is(language.Ranking) && !after.IsVerb() {
 		return true
 	}
-	if after.IsContent() || after.Kind == words.Digits {
+	if after.IsContent() {
 		return false
 	}
 	before := t.at(t.skip(f.first-1, -1, language.Determiner, language.Preposition))

@@ -72,15 +72,14 @@ func (t *text) reword(f *figure) {
 	if t.at(f.last).Spells("twice", "thrice") && t.isPossessive(f.last+1) {
 		n.Form, n.Unit = numeral.Multiple, units.Ratio
 	}
-	// "Adds up to 5" and "450 tickets over 52 agents" set no bound.
-	phrasal := f.lead < f.first && t.at(f.lead-1).Is(language.Literal, language.Total) && lead.Classes == t.at(f.lead-1).Classes
+	// "450 tickets over 52 agents" sets no bound.
 	_, counts := t.countedNoun(f.last)
 	before := t.findFigure(f.lead-4, f.lead)
 	spread := lead.Text == "over" && counts && before != nil && (t.at(f.lead-1).IsPlural() || !before.Figure.IsPlain())
 	spread = spread && (before.last >= f.lead-2 || t.at(f.lead-1).Text == ",")
 	or := f.last + 1 + count(t.at(f.last+1).IsContent()) // "four stars or higher"
 	switch {
-	case phrasal || spread:
+	case spread:
 		n.Qualifier, f.lead = numeral.Exact, f.first
 	case n.Qualifier == numeral.Exact && t.at(f.lead-1).Is(language.Passing):
 		n.Qualifier = numeral.Over

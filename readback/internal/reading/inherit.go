@@ -20,7 +20,7 @@ func (t *text) inheritWords(f *figure) {
 	}
 	for _, g := range f.clause.sentence.figures {
 		parallel := g.clause != f.clause && rank(g) == rank(f) && (g.clause.outer == nil) == (f.clause.outer == nil) && !t.isAboutTheSame(f, g)
-		moved := (f.Relation != statement.Level || f.Subject.Picks.Has(statement.Other)) && g.Relation != statement.Change && !g.Base
+		moved := (f.Relation != statement.Level || f.Subject.Picks.Has(statement.Other)) && !g.Base
 		if g.first < f.first && formOf(g) == formOf(f) && (parallel && g.Relation != statement.Change || moved || f.lower == g) {
 			model = g
 		}
@@ -36,9 +36,9 @@ func (t *text) inheritWords(f *figure) {
 	if f.clause.joined && f.lead-f.clause.first <= 2 && model.Subject.Statistic == evidence.Mean && f.Subject.Statistic == "" && len(f.clause.mentions) > 0 {
 		f.Subject.Statistic = evidence.Mean // "dogs average 24 kg and cats 4 kg"
 	}
-	// It may be a target, or the first of several that answer to several.
+	// It may be a target, or the first of several that answer to several: "5 orders and 9 meals, compared with 3 and 7".
 	listed := slices.ContainsFunc(f.clause.sentence.figures, func(g *figure) bool { return g.first > f.first && t.areListed(f, g) })
-	bare = bare && !t.at(f.lead-1).Spells("against") && (!listed || !f.Subject.Picks.Has(statement.Other))
+	bare = bare && t.at(f.lead-1).Text != "against" && (!listed || !f.Subject.Picks.Has(statement.Other))
 	for _, w := range model.Subject.Words {
 		if at := slices.IndexFunc(f.Subject.Words, func(own statement.Word) bool { return own.Sense == w.Sense }); at >= 0 && names(w) {
 			if f.Subject.Words[at].Weight = w.Weight / 3; bare {
@@ -46,7 +46,7 @@ func (t *text) inheritWords(f *figure) {
 			}
 		}
 	}
-	if bare && model.Subject.Statistic != evidence.Sum && f.Against.IsEmpty() {
+	if bare && f.Against.IsEmpty() {
 		f.Against.Words = model.Against.Words
 	}
 }

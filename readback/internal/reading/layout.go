@@ -128,11 +128,11 @@ func (t *text) linkFigures() {
 		after := slices.DeleteFunc(slices.Clone(quantities[i+1:min(i+farthest, len(quantities))]), func(g *figure) bool { return !line(g) })
 		own := slices.DeleteFunc(slices.Clone(before), func(g *figure) bool { return !line(g) })
 		f.OnLine, f.InProse = len(own)+len(after), t.kindOf(f.clause.sentence.block) == prose.Paragraph
-		f.Aside = f.clause.outer != nil || t.kindOf(f.clause.sentence.block) == prose.Cell || len(own) > 0 && f.lead-own[0].last <= 4 && !f.Against.Whole
+		f.Aside = f.clause.outer != nil || len(own) > 0 && f.lead-own[0].last <= 4
 		for _, g := range slices.Concat(own, after, before[len(own):]) {
 			f.Nearby = append(f.Nearby, g.Statement)
 		}
-		if f.InProse || t.kindOf(f.clause.sentence.block) == prose.Heading {
+		if f.InProse {
 			f.Listed = slices.Concat(t.listedFrom(f.clause.sentence.block, 1), t.listedFrom(f.clause.sentence.block, -1))
 		}
 		for _, key := range t.seriesOf(f) {

@@ -3,8 +3,6 @@ package reading
 import (
 	"slices"
 
-	"github.com/readbackgo/readback-go/internal/numeral"
-	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
@@ -70,7 +68,7 @@ func (t *text) phraseEnd(i int) int {
 func (t *text) headEnd(i int) int {
 	end := t.phraseEnd(i)
 	for ; i < end; i++ {
-		if t.at(i).IsPlural() && t.at(i).mention == nil && (t.at(i+1).IsVerb() || !t.index.Knows(t.at(i+1).Sense) || t.at(i+1).Is(language.Bad)) {
+		if t.at(i).IsPlural() && t.at(i).mention == nil && (!t.index.Knows(t.at(i+1).Sense) || t.at(i+1).Is(language.Bad)) {
 			return i + 1
 		}
 	}
@@ -132,7 +130,7 @@ func (t *text) tailEnd(a *anchor) int {
 			end = t.skip(end, 1, language.Periodic)
 			continue
 		}
-		measured := link.Text == "for" && t.at(end+1).mention == nil && t.isInAName(t.at(end+1).Sense) && !t.isThing(t.at(end+1).Sense)
+		measured := link.Text == "for" && t.at(end+1).mention == nil && t.isInAName(t.at(end+1).Sense)
 		if !link.Spells("in", "of", "on") && !measured && !link.Is(language.Per) && (!link.Is(language.Copula) || end == a.last+1) {
 			break
 		}
@@ -156,7 +154,7 @@ func (t *text) addHead(a *anchor, start int) {
 		case tok.does(language.Per), tok.does(language.Outdo, language.Trail) && a.Figure != nil && t.at(a.lead-1).Is(language.By):
 			from := t.skip(i+1, 1, language.Function, language.Outdo) // "revenue per order was $5", "beat its target by 5"
 			t.moveToAgainst(a, from, min(t.phraseEnd(from), a.lead))
-		case named && !tok.IsContent() && tok.Text != "-", tok.Spells("with", "from", "across", "on", "for", "at") && i == a.lead-1:
+		case named && !tok.IsContent(), tok.Spells("with", "from", "across", "on", "for", "at") && i == a.lead-1:
 			weight = min(weight, statement.FirmWeight)
 		}
 		tok := t.at(i)
@@ -188,27 +186,25 @@ func (t *text) addTail(a *anchor, end int) {
 		from = t.skip(from, 1, language.Function) // "twice as many items", "5% more riders"
 	}
 	shared := from > a.last+1 && a.Figure != nil && t.at(a.last+1).Is(language.Of) && a.Upper == nil // the noun is the base's too
-	t.addWords(&a.Subject, a.first, a.last+1, statement.NearWeight)
 	if unit := t.at(a.last); a.Figure != nil && unit.Text == "points" && t.isInAName(unit.Sense) {
 		t.addWord(&a.Subject, a.last, statement.ModifierWeight) // those that are scored
 	}
 	noun := t.phraseEnd(from)
-	isObject := func(i int) bool { return i > from+1 && t.at(i-1).IsVerb() && t.at(i-2).IsPlural() } // "27 reps won deals"
 	for i := from; i < min(noun, end+4); i++ {
 		weight := statement.ModifierWeight
-		if t.at(i).IsPlural() || i == noun-1 && !t.at(i).IsPast() && i > from {
+		if t.at(i).IsPlural() || i == noun-1 && i > from {
 			weight = statement.NounWeight
 		}
 		afterNoun := i > from && t.at(i-1).IsPlural()
 		switch {
-		case a.Base && afterNoun, shared && !afterNoun:
+		case shared && !afterNoun:
 			weight = statement.NearWeight
 		case afterNoun && (t.at(i+1).figure != nil || t.at(i+1).qualifies || t.at(i).Text == "worth"):
 			continue // it leads to the next figure
 		}
 		t.addWord(&a.Subject, i, weight)
 		if at := slices.IndexFunc(a.Subject.Words, func(w statement.Word) bool { return w.Sense == t.at(i).Sense }); at >= 0 && a.Figure != nil {
-			a.Subject.Words[at].Counted = t.at(i).IsPlural() && t.at(i).figure == nil && !isObject(i) && !a.Figure.Unit.Known() && !a.Figure.IsRelative()
+			a.Subject.Words[at].Counted = t.at(i).IsPlural() && t.at(i).figure == nil && !a.Figure.Unit.Known() && !a.Figure.IsRelative()
 		}
 	}
 	own := t.tailEnd(&anchor{last: from - 1})
@@ -263,13 +259,13 @@ func (t *text) opensAgainst(a *anchor, i int) bool {
 	if tok.Spells("a", "an", "per") && tok.does(language.Periodic) && !t.at(i-1).Is(language.Preposition) || relative && i == a.last+1 && tok.Is(language.Determiner) {
 		return true // "$5 a month", "twice the average"
 	}
-	return tok.Spells("a", "an") && a.Figure != nil && !t.at(i-1).Is(language.Preposition) && i <= t.phraseEnd(a.last+1) && !t.at(i+1).Is(language.TimeNoun) // "$5 a seat"
+	return tok.Spells("a", "an") && a.Figure != nil && i <= t.phraseEnd(a.last+1) && !t.at(i+1).Is(language.TimeNoun) // "$5 a seat"
 }
 
 func (t *text) addHeaders(a *anchor) {
-	for n, header := range t.headersOf(a.clause.sentence) {
+	for _, header := range t.headersOf(a.clause.sentence) {
 		weight := statement.NounWeight
-		if n > 0 && t.doc.Blocks[header.block].Column > 0 || a.Base || a.clause.outer != nil || a.clause.sentence.figures[0].first < a.first {
+		if a.clause.outer != nil || a.clause.sentence.figures[0].first < a.first {
 			weight = statement.NearWeight
 		}
 		for i := header.first; i < header.end; i++ {
@@ -278,9 +274,6 @@ func (t *text) addHeaders(a *anchor) {
 				t.addWords(&a.Against, i+1, header.end, statement.FirmWeight)
 				a.Against.Whole = t.find(i+1, header.end, language.Total, language.Whole) >= 0
 				break
-			}
-			if t.at(i).clause != nil && t.at(i).clause.outer != nil {
-				weight = statement.NearWeight
 			}
 			t.addWord(&a.Subject, i, weight)
 		}
@@ -296,41 +289,6 @@ func (t *text) addBracketed(a *anchor) {
 	for i := opened - 1; i > opened-4 && t.at(i).IsContent() && t.at(i).mention == nil; i-- {
 		t.addWord(&a.Subject, i, statement.FirmWeight)
 	}
-}
-
-func (t *text) picksIn(from, to int) (picks statement.Picks) {
-	for i := from; i < to; i++ {
-		tok := t.at(i)
-		if !tok.isFree() && (tok.figure == nil || tok.figure.Figure.Form != numeral.Ordinal) {
-			continue
-		}
-		for class, pick := range pickOf {
-			if tok.Is(class) {
-				picks |= pick
-			}
-		}
-		if t.isSuperlative(i) {
-			picks |= statement.Greatest | statement.Some
-		}
-	}
-	return picks
-}
-
-var pickOf = map[language.Class]statement.Picks{
-	language.Most: statement.Greatest, language.Least: statement.Least, language.Latest: statement.Latest,
-	language.Earliest: statement.Earliest, language.Previous: statement.Previous, language.Rest: statement.Rest,
-	language.Indefinite: statement.Some,
-}
-
-// isSuperlative finds one whose direction no list gives: "wettest", "most punctual".
-func (t *text) isSuperlative(i int) bool {
-	tok := t.at(i)
-	if tok.Spells("most", "least") {
-		next := t.at(i + 1)
-		return next.IsContent() && !next.IsPlural() && !t.index.Knows(next.Sense) && !next.Is(language.Amount)
-	}
-	unknown := tok.Kind == words.Letters && !t.index.Language.IsOrdinary(tok.Token) && !t.index.Knows(tok.Sense)
-	return unknown && len(tok.Text) >= len("driest") && tok.Text[len(tok.Text)-3:] == "est"
 }
 
 func (t *text) namesFirmly(w statement.Word) bool {

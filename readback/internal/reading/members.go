@@ -125,7 +125,7 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 			continue
 		}
 		outranks := func(other *mention) bool { return other.proper && other.names()[0].Rivals(m.names()[0]) }
-		attached := m.owner == f || m.owner == f.upper && !m.isTime()
+		attached := m.owner == f
 		if attached && (m.proper || !slices.ContainsFunc(a.clause.mentions, outranks)) {
 			list.add(m, statement.Firm, true)
 		}
@@ -139,7 +139,7 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 	t.addEarlier(list, a)
 	for _, header := range t.headersOf(s) {
 		for _, m := range header.mentions {
-			if t.at(m.first).clause.outer == nil || !list.hasLabel() && !m.isTime() {
+			if t.at(m.first).clause.outer == nil {
 				list.add(m, statement.Firm, true)
 			}
 		}
@@ -224,8 +224,6 @@ func (t *text) addClause(list *members, a *anchor, f *figure) {
 		case m.role == against && t.leadsTo(m, a):
 			own.role = subject
 			list.add(&own, statement.Firm, true)
-		case m.role == against && a.Relation == statement.Level && t.at(m.last+1).Text == ":":
-			list.add(m, statement.Weak, false)
 		case a.Subject.Picks.Has(statement.Other) && t.isSeparated(m, a) && !m.isTime(), a.Base && m.last < t.skip(a.lead-1, -1, language.Determiner)-1:
 			list.add(m, statement.Weak, false)
 		case m.owner != nil, t.isSeparated(m, a) && !a.Subject.Picks.Has(statement.Other), follows && m.isTime() && t.findFigure(m.last, a.lead) != nil && !t.at(m.last+1).IsVerb():
@@ -240,9 +238,7 @@ func (t *text) addClause(list *members, a *anchor, f *figure) {
 		case m.first < a.first:
 		case m.owner == nil && !between && (f == nil || f == a.clause.figures[len(a.clause.figures)-1]):
 			list.add(m, statement.Near, true)
-		case f == nil && m.isTime():
-			list.add(m, statement.Near, true)
-		case a.Relation != statement.Change && (m.isTime() || m.owner != nil || a.Subject.Picks.Has(statement.Other)):
+		case a.Relation != statement.Change && (m.isTime() || m.owner != nil):
 			list.add(m, statement.Weak, false)
 		}
 	}
@@ -271,7 +267,7 @@ func (t *text) leadsTo(m *mention, a *anchor) bool {
 	if next.Text == "," && t.at(m.last+2).Spells("whose", "which", "where", "who") {
 		return true
 	}
-	return a.lead-m.last <= 5 && (next.Spells("'s", "'", "(", ":", "at", "on", "with", ",") || next.figure != nil || next.qualifies)
+	return a.lead-m.last <= 5 && (next.Spells("'s", "'", "(", ":", "at", "on", "with", ",") || next.figure != nil)
 }
 
 // isBase reports whether f is the whole of which something is a part: "11 of 27", "a slice of our $5M".
@@ -287,7 +283,7 @@ func (t *text) isBase(f *figure) bool {
 	if header, ok := t.headerOver(f.Figure.Start); ok && t.at(t.tokenAt(header.End)-1).Is(language.Of) {
 		return true // under "Out of"
 	}
-	return (t.at(of).Is(language.Of) || t.at(of).Text == "among") && (of < f.lead-1 && !t.at(f.lead-1).Spells("a", "an") || t.at(of-1).Text == "out" || t.findFigure(of-2, of) != nil)
+	return (t.at(of).Is(language.Of)) && (of < f.lead-1 || t.at(of-1).Text == "out" || t.findFigure(of-2, of) != nil)
 }
 
 func (t *text) findFigure(from, to int) *figure {

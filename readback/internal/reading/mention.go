@@ -282,7 +282,7 @@ func (t *text) startsNewClause(m, next *mention) bool {
 	for i := m.first - 1; i > m.first-6 && !owned && !t.at(i).Spells("\n", "."); i-- {
 		owned = t.at(i).figure != nil && t.at(i).figure.Exempt == ""
 	}
-	return owned && (follows.figure != nil || follows.Spells("'s", "(") || follows.IsPast() && !follows.Is(language.Total))
+	return owned && (follows.figure != nil || follows.Spells("'s", "("))
 }
 
 // roleAt returns the role that the words before a token give a mention there.
@@ -300,17 +300,12 @@ func (t *text) roleAt(first int) role {
 	if verb := t.findLast(at-3, at, language.Outdo); verb >= 0 && t.phraseEnd(verb+1) > first && t.at(verb).IsPast() {
 		return against // "defeated Democratic nominee Thomson"
 	}
-	if named := t.at(at - 1).mention; named != nil && t.at(at).Text == "," && t.at(at+1).Spells("a", "an") {
-		return named.role // "Thomson, a Democrat,"
-	}
 	switch before := t.at(at); {
-	case before.does(language.Except), t.at(at-1).Is(language.Copula) && before.Text == "not" && at+1 < first, before.Text == "with" && t.at(at-1).Text == "not":
+	case before.does(language.Except):
 		return except
 	case before.Text == "but" && at == first-1 && t.find(at-4, at, language.Every) >= 0:
 		return except
 	case before.Spells("up", "down") && t.at(at+1).Text == "on" && t.at(at-1).Is(language.Copula):
-		return against
-	case before.Text == "to" && t.isPossessive(first) && t.findFigure(at-3, at) != nil: // "22 complaints to York's 26"
 		return against
 	case before.Text == "including":
 		return aside
@@ -320,7 +315,7 @@ func (t *text) roleAt(first int) role {
 		return against
 	case before.figure != nil && before.figure.Figure.Form == numeral.Multiple && !t.at(at+1).Spells("in", "for", "at", "on"):
 		return against
-	case before.figure != nil && t.at(at+2).Text == "what", before.Text == "over" && t.at(at-1).figure != nil, before.Text == "times":
+	case before.Text == "over" && t.at(at-1).figure != nil, before.Text == "times":
 		return against
 	}
 	return subject

@@ -20,7 +20,7 @@ func (t *text) isTopN(f *figure) bool {
 		before = t.at(f.first - 2)
 	}
 	opens := before.Is(language.Determiner) || before.Text == "'s" || t.startsLine(f.first)
-	ranked := before.Is(language.Slice) || before.Is(language.Most, language.Least) && !before.IsVerb() && t.at(f.first-2).Is(language.Determiner)
+	ranked := before.Is(language.Slice) || before.Is(language.Most, language.Least) && t.at(f.first-2).Is(language.Determiner)
 	return ranked || opens && t.at(f.last+1).IsContent() && t.at(f.last+1).Is(language.Most, language.Least, language.Latest)
 }
 

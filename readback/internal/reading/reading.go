@@ -4,7 +4,7 @@
 // It works outwards: figures (figure.go), names and times (mention.go, time.go), sentences and clauses
 // (clause.go). Then it excuses the figures that state no quantity (exempt.go, proposal.go), and describes
 // the rest: whose they are (members.go), of what (measure.go), and how they relate (relation.go).
-// Statements that have no figure are in words.go.
+// Statements that have no figure are found in words.go, and described in assertion.go.
 package reading
 
 import (
@@ -189,4 +189,11 @@ func (t *text) startsLine(i int) bool {
 		}
 	}
 	return false
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

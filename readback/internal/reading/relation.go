@@ -1,13 +1,9 @@
 package reading
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
-	"github.com/readbackgo/readback-go/internal/words"
-	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 	"github.com/readbackgo/readback-go/units"
@@ -77,68 +73,6 @@ func (t *text) describe(a *anchor, f *figure) {
 	a.Vague = t.isVague(a)
 }
 
-// describeExtent says how many rows a statement takes: all, each, the top few, or one that it picks.
-func (t *text) describeExtent(a *anchor) {
-	c, d := a.clause, &a.Subject
-	from, to := c.first, c.end
-	if c.outer != nil && len(c.figures) > 0 && c.figures[0].first == a.first {
-		from = c.outer.first
-	}
-	for c.outer == nil && c.previous != nil && len(c.previous.figures) == 0 && !c.joined {
-		c, from = c.previous, c.previous.first
-	}
-	if d.Picks = t.picksIn(from, to); a.Figure == nil {
-		return
-	}
-	for _, header := range t.headersOf(c.sentence) {
-		d.Picks |= t.picksIn(header.first, header.end)
-	}
-	if next := t.at(to).clause; next != nil && next.sentence == c.sentence && len(next.figures) == 0 {
-		d.Picks |= t.picksIn(next.first, next.end) & (statement.Greatest | statement.Least)
-	}
-	if versus := t.findLast(a.lead-3, a.lead, language.Versus); versus >= 0 && a.Relation == statement.Level && t.findFigure(a.clause.sentence.first, versus) != nil {
-		d.Picks |= statement.Other
-	}
-	if m := t.at(a.lead - 2).mention; m != nil && m.role == against && t.at(m.first-1).Text == "to" && t.at(a.lead-1).Text == "'s" {
-		d.Picks |= statement.Other
-	}
-	switch a.Figure.Qualifier { // "up to 12" gives the greatest
-	case numeral.AtMost:
-		d.Picks |= statement.Greatest
-	case numeral.AtLeast:
-		d.Picks |= statement.Least * statement.Picks(count(t.at(a.lead).Spells("as", "a")))
-	}
-	if at := slices.IndexFunc(t.question.figures, t.question.isTopN); at >= 0 {
-		n, _ := t.question.figures[at].Figure.Value.Int64()
-		a.AskedTop = int(min(n, 1<<20))
-	}
-	total := t.find(from, to, language.Total)
-	d.Whole = d.Statistic == evidence.Sum || total == c.first && t.at(total+1).Is(language.Determiner) || total >= 0 && t.at(total).Is(language.Function) && t.findFigure(a.last+1, total) == nil
-	for i := t.find(from, to, language.Whole); i >= 0 && !a.Against.Whole; i = t.find(i+1, to, language.Whole) {
-		if t.at(i).Text == "all" && (t.at(i-1).Text == "across" || t.at(i-1).Spells("over", "for") && t.at(i+1).IsPlural()) || t.at(i).Is(language.Total) {
-			d.Whole, d.All, d.Across = true, true, d.Across.With(t.at(i+1).Sense)
-		}
-	}
-	d.Only = t.at(c.first).Text == "only" && t.at(t.skip(c.first+1, 1, language.Determiner)).mention != nil
-	each := t.find(from, to, language.Each)
-	spreads := t.at(each-1).Text == "across" || t.at(each+1).Is(language.TimeNoun, language.Of)
-	d.Each = each >= 0 && !spreads && !a.Definite && t.findFigure(a.last+1, each) == nil
-	d.Each = (d.Each || a.Figure.IsBound() && (t.find(from, to, language.Every, language.Steady) >= 0 || a.Cues.Has(language.Every) || (t.find(from, a.lead, language.Nothing) >= 0 || t.findMark(from, to, "any") || t.find(from, a.lead, language.Negation) >= 0 && t.findMark(from, a.lead, "a", "an")))) && !a.Against.Whole
-	for i := c.sentence.first; i < to; i++ {
-		if few := t.at(i).figure; few != nil && i < a.first && few.isSizeFor(a) {
-			n, _ := few.Figure.Value.Int64()
-			d.Size = int(min(n, 1<<20))
-		}
-		if top := t.at(i).figure; top != nil && top.first != a.first && top.Exempt != statement.Time && t.isTopN(top) {
-			n, _ := top.Figure.Value.Int64()
-			if d.Top = int(min(n, 1<<20)); t.picksIn(i-2, i+3)&(statement.Greatest|statement.Least) == statement.Least {
-				d.Top = -d.Top
-			}
-			d.Picks, d.Size = d.Picks|t.picksIn(i-2, i+3), max(d.Top, -d.Top)
-		}
-	}
-}
-
 func directionOf(tok *token) int {
 	switch {
 	case tok.Is(language.Up, language.More, language.Outdo):
@@ -165,7 +99,7 @@ func (t *text) relate(f *figure) {
 	}
 	link := t.linkTo(f)
 	verb := t.findLast(c.sentence.first, f.lead, moving...)
-	if verb < 0 || len(c.figures) > 0 && c.joined && verb < c.first && !t.at(link).Is(language.From, language.To) {
+	if verb < 0 {
 		verb = -1
 	}
 	for _, g := range c.sentence.figures {
@@ -244,7 +178,7 @@ func (t *text) comparativeAfter(f *figure) int {
 		tok, next := t.at(i), t.at(t.skip(i+1, 1, language.Determiner))
 		switch {
 		case tok.Spells("over", "under", "up", "down"):
-			if next.Is(language.Benchmark, language.Average) || tok.Spells("up", "down") && i == last+1 && next.figure == nil && next.Is(language.Preposition) {
+			if next.Is(language.Benchmark, language.Average) {
 				return i
 			}
 			return -1
@@ -271,34 +205,6 @@ func (t *text) signWord(f *figure) *token {
 		return nil
 	}
 	return t.at(at)
-}
-
-// negate reads "did not reach $5" as a bound, "was not $5" as a denial, and "were not delayed" as the other share.
-func (t *text) negate(f *figure) {
-	c := f.clause
-	after := t.find(f.last+1, min(t.tailEnd(&f.anchor)+2, c.end), language.Negation)
-	if after >= 0 && t.findFigure(after, after+4) == nil || t.isRemainder(f) {
-		f.Subject.Opposite = true
-	}
-	not := t.findLast(c.first, f.lead, language.Negation)
-	if not < 0 || t.at(not+1).Text == "-" || t.findFigure(not, f.lead) != nil {
-		return
-	}
-	verb := t.at(t.skip(f.lead-1, -1, language.Determiner))
-	flipped := map[numeral.Qualifier]numeral.Qualifier{
-		numeral.Over: numeral.AtMost, numeral.AtLeast: numeral.Under, numeral.Under: numeral.AtLeast, numeral.AtMost: numeral.Over,
-	}
-	switch n := f.Figure; {
-	case n.Side() != 0 && t.at(not+1).Is(language.Every): // "not all are over 4" says that some are not
-		n.Qualifier, f.Subject.Each, f.Subject.Picks = flipped[n.Qualifier], false, f.Subject.Picks|statement.Least|statement.Greatest
-	case n.Side() != 0:
-		n.Qualifier, f.Subject.Each = flipped[n.Qualifier], f.Subject.Each || !t.at(not).Spells("not", "'t")
-		f.Relation, f.Direction = statement.Level, 0
-	case verb.Is(language.Attain):
-		n.Qualifier, f.Subject.Each = numeral.Under, f.Subject.Each || !t.at(not).Spells("not", "'t")
-	case f.lead-not <= 3 && t.at(not).Text != "no" && t.at(not+1).Kind != words.Mark && (f.lead-not <= 2 || t.at(not+1).Text == "true"):
-		f.Negated = true
-	}
 }
 
 // pair links the ends of a range, and those of a move.
@@ -344,34 +250,6 @@ func (t *text) pair(f *figure) {
 	}
 }
 
-// isRemainder reports whether a word such as "left" is nearer to f than to any other figure. "Vacancies" is none, where a column holds just that.
-func (t *text) isRemainder(f *figure) bool {
-	from, to := f.clause.first, f.clause.end
-	for _, g := range f.clause.figures {
-		if g.first > f.first && !g.Base && g != f.upper {
-			to = min(to, g.first)
-		}
-	}
-	leaves := func(tok token) bool {
-		return tok.does(language.Remainder) && !t.index.Names(tok.Sense) || t.undone(tok) != ""
-	}
-	for _, header := range t.sentencesOf(t.headerOf(f.clause.sentence.block)) {
-		denied := header.classes.Has(language.Negation) && !slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool {
-			return slices.ContainsFunc(table.Measures, func(c *evidence.Column) bool { return c.Classes.Has(language.Negation) })
-		})
-		if denied || slices.ContainsFunc(t.tokens[header.first:header.end], leaves) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(t.tokens[from:to], leaves)
-}
-
-// isSizeFor reports whether f says how many rows a statement takes: "the four account for 60%".
-func (f *figure) isSizeFor(a *anchor) bool {
-	const most = 30
-	return f.Definite && f.Figure.IsPlain() && f.Figure.Value.Cmp(units.Int(most)) <= 0 && f.clause == a.clause && !cmp.Or(f.Base, a.Base)
-}
-
 // shareSubject gives the 27 of "11 of 27" the names of its part. It may be theirs or the whole's, and no one else's.
 func (t *text) shareSubject(f *figure) {
 	part := t.findFigure(f.lead-2, f.lead)
@@ -394,13 +272,4 @@ func (t *text) linkTo(f *figure) int {
 		return t.skip(link-2, -1, language.Determiner)
 	}
 	return link
-}
-
-// undone returns the measure that a word denies, as "unsold" does sold, or "".
-func (t *text) undone(tok token) language.Sense {
-	stem, ok := strings.CutPrefix(tok.Text, "un")
-	if !ok || len(stem) < len("sold") || t.index.Knows(tok.Sense) || !t.isInAName(t.index.Language.Split(stem)[0].Sense) {
-		return ""
-	}
-	return t.index.Language.Split(stem)[0].Sense
 }

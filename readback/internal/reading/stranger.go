@@ -53,18 +53,16 @@ func (t *text) addStranger(first, last int) {
 		first++
 	}
 	common := !slices.ContainsFunc(t.tokens[first:last+1], func(tok token) bool { return !ordinary(tok) })
-	leads := t.at(first).IsPast() && t.at(first).Classes == (language.Classes{}) && t.at(last+1).IsVerb()
-	coded := t.at(first).Case == words.Title && (!t.startsLine(first) || t.at(last+1).Text == "'s") && slices.ContainsFunc(t.index.Results, (*evidence.Table).HasCodes)
 	// A capital within a sentence marks a name, even if it is a common word: "active Premium memberships".
 	within := first == last && t.at(first).Case == words.Title && t.at(first-1).Kind == words.Letters && t.at(first-1).Case == words.Lower && !t.index.Knows(t.at(first).Sense)
-	if common && !leads && !coded && !within {
+	if common && !within {
 		return
 	}
 	if t.isOtherSurname(first, last) {
 		t.add(&mention{first: first - 1, last: last, proper: true, stranger: true, name: t.nameOf(first-1, last, nil)}, "")
 		return
 	}
-	if t.at(first-1).mention != nil && t.at(first-1).mention.proper && !t.at(first-1).mention.isTime() || t.at(last+1).mention != nil && t.at(last+1).mention.proper && !t.at(last+1).mention.isTime() {
+	if t.at(first-1).mention != nil && t.at(first-1).mention.proper && !t.at(first-1).mention.isTime() {
 		return // more of a name that is known
 	}
 	m := &mention{first: first, last: last, proper: true, name: t.nameOf(first, last, nil)}
@@ -88,7 +86,7 @@ func (t *text) standsAsName(m *mention) bool {
 	if next.Text == "'s" {
 		return true
 	}
-	if first.Case == words.Upper && !next.IsVerb() || t.at(m.first-1).Text == "(" {
+	if first.Case == words.Upper && !next.IsVerb() {
 		return false // an abbreviation, or a remark
 	}
 	if t.at(m.first-1).Text == "the" && t.at(m.first-2).Is(language.Preposition) && m.last > m.first && t.index.Results != nil && t.index.Results[0].SQL == "" {
@@ -97,7 +95,7 @@ func (t *text) standsAsName(m *mention) bool {
 	if !t.startsLine(m.first) {
 		return !next.IsContent() && next.figure == nil || next.IsVerb()
 	}
-	inflected := m.last == m.first && (first.IsPlural() || strings.HasSuffix(first.Text, "ed") || strings.HasSuffix(first.Text, "ing") || strings.HasSuffix(first.Text, "ly"))
+	inflected := m.last == m.first && (first.IsPlural() || strings.HasSuffix(first.Text, "ed") || strings.HasSuffix(first.Text, "ing"))
 	labels := next.Spells(":", "\n") && t.kindOf(t.blockAt(first.Start)) != prose.Paragraph
 	return !inflected && (next.Is(language.Verb) || next.IsPast() || labels || m.last > m.first && next.Is(language.Copula))
 }
@@ -114,7 +112,7 @@ func (t *text) isOtherSurname(first, last int) bool {
 // addExcluded asks the data about a common word that the sentence leaves out: "not counting cancelled orders".
 func (t *text) addExcluded(i int) {
 	tok := t.at(i)
-	if !t.at(i-1).does(language.Except) || t.at(i-1).Spells("without", "outside", "besides") || !tok.IsContent() || tok.Is(language.Except) || tok.mention != nil || tok.figure != nil || tok.Case != words.Lower {
+	if !t.at(i-1).does(language.Except) || t.at(i-1).Spells("without", "outside", "besides") || !tok.IsContent() || tok.mention != nil || tok.figure != nil || tok.Case != words.Lower {
 		return
 	}
 	name := &evidence.Name{Text: strings.TrimSuffix(tok.Text, "s")}
