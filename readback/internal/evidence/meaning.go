@@ -251,3 +251,19 @@ func (c *Column) IsOppositeOf(other *Column) bool {
 func (c *Column) IsCostOf(other *Column) bool {
 	return c.Table == other.Table && c.money && other.money && c.Words.Has("cost") && !other.Words.Has("cost") && other.Marker().Text == "" && !other.Words.Has("profit")
 }
+
+// Per returns the length of time that each cell is an amount for, as monthly_rent is for a month, or "".
+func (c *Column) Per() language.Sense {
+	x, names := c.Table.Index, []string{c.Name}
+	if len(c.Sources) == 1 && !c.Recurs && c.Statistic == "" && c.Constants == nil {
+		names = []string{c.Sources[0].Column, c.Name} // whatever its alias
+	}
+	for _, name := range names {
+		for _, tok := range x.tokensOf(name) {
+			if length := x.Language.LengthOf(tok); length != "" && tok.Is(language.Periodic) {
+				return length
+			}
+		}
+	}
+	return ""
+}

@@ -102,6 +102,9 @@ func (s *search) isPlausible(op *operation, a, b *operand) bool {
 	if a.op != nil && b.op != nil && a.rows.Intersect(b.rows).Any() && op == change {
 		return false
 	}
+	if op == divide && isShare(s.Statement) && s.Statement.Figure.Unit.Dimension() == units.Share && isRate(a) && isRate(b) && s.Statement.Against.Statistic == "" {
+		return false
+	}
 	if op == add && a.column == b.column && a.column != nil && !s.Statement.Context.Has(language.Modal, language.Supposing) {
 		return false
 	}
@@ -300,6 +303,9 @@ func (s *search) scale(a guess) {
 	}
 	if st.Context.Has(language.Periodic) && !st.Figure.IsRelative() && a.kind != quotient {
 		for i, r := range recurrences {
+			if st.Per != "" && r.per != st.Per {
+				continue
+			}
 			try(r.op, a.expr(), formula.Const{Value: units.Int(r.factor)}, count(i > 1)+count(!st.Cues.Has(language.Periodic)))
 		}
 	}

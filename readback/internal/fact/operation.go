@@ -182,9 +182,14 @@ func (op *operation) kind(a, b *operand) kind {
 type recurrence struct {
 	op     byte
 	factor int64
+	per    language.Sense
 }
 
-var recurrences = []recurrence{{'*', 12}, {'/', 12}, {'/', 365}, {'/', 366}, {'/', 52}, {'/', 7}, {'*', 365}, {'*', 52}, {'*', 4}, {'/', 3}, {'/', 4}, {'/', 30}, {'/', 31}}
+var recurrences = []recurrence{
+	{'*', 12, "year"}, {'/', 12, "month"}, {'/', 365, "day"}, {'/', 366, "day"}, {'/', 52, "week"},
+	{'/', 7, "day"}, {'*', 365, "year"}, {'*', 52, "year"}, {'*', 4, "year"}, {'/', 3, "month"},
+	{'/', 4, "quarter"}, {'/', 30, "day"}, {'/', 31, "day"},
+}
 
 // IsCalendarFactor reports whether v is how many of one length of time there are in another.
 func IsCalendarFactor(v units.Value) bool {

@@ -103,23 +103,26 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 		return outcome{}, false
 	}
 	f, err := fact.New(c.Index, k.Expr())
-	if err != nil {
-		return outcome{}, false
-	}
-	asked := f.Terms[0].Column != nil && s.Subject.Score(f.Terms[0].Column, statement.FirmWeight) > 0 && (s.Figure.IsRelative() || len(s.Against.Words) > 0)
-	roundsToZero := s.Figure.Is(0) && (!f.Value.IsZero() || (f.Shape == fact.Ratio || !f.IsOfOneColumn()) && !asked) && !s.Figure.IsBound()
-	deducted := f.Shape == fact.Ratio && f.Terms[0].Column != nil && f.Terms[0].Column.IsDeduction()
-	unsigned := s.Relation == statement.Level && s.Figure.Value.Sign() > 0 && k.Guesses > 0 && !deducted
-	// "Four suppliers" is no rounding of 3.8.
-	counts := s.Figure.InWords && s.Figure.IsPlain() && s.Figure.Qualifier == numeral.Exact && s.Subject.Statistic != evidence.Mean
-	switch {
-	case counts && !f.Value.IsInt():
-		return outcome{}, false
-	case f.Shape == fact.Plain:
-	case f.IsCircular(), roundsToZero, unsigned && f.Value.Sign() < 0:
+	if err != nil || isAccident(s, f, k.Guesses) {
 		return outcome{}, false
 	}
 	return c.verify(s, f), true
+}
+
+// isAccident reports whether a fact could give a figure only by a quirk: of rounding, of sign, or of a formula that undoes itself.
+func isAccident(s *statement.Statement, f *fact.Fact, guesses int) bool {
+	n, c := s.Figure, f.Terms[0].Column
+	if n.InWords && n.IsPlain() && n.Qualifier == numeral.Exact && s.Subject.Statistic != evidence.Mean && !f.Value.IsInt() {
+		return true // "four suppliers" is no rounding of 3.8
+	}
+	if f.Shape == fact.Plain {
+		return false
+	}
+	asked := c != nil && s.Subject.Score(c, statement.FirmWeight) > 0 && (n.IsRelative() || len(s.Against.Words) > 0)
+	roundsToZero := n.Is(0) && !n.IsBound() && (!f.Value.IsZero() || (f.Shape == fact.Ratio || !f.IsOfOneColumn()) && !asked)
+	deducted := f.Shape == fact.Ratio && c != nil && c.IsDeduction()
+	unsigned := s.Relation == statement.Level && n.Value.Sign() > 0 && guesses > 0 && !deducted
+	return f.IsCircular() || roundsToZero || unsigned && f.Value.Sign() < 0
 }
 
 // isTight reports whether a bound, which is true of many values, is near this one or true of all that the words may mean.

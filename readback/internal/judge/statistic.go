@@ -47,7 +47,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return fmt.Sprintf("which takes %d rows and not %d", t.Table.InnerLimit, s.Subject.Size)
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
-	case s.Cues.Has(language.Periodic) && c.Classes.Has(language.Periodic) && isOtherLength(s, c):
+	case isOtherLength(s, c):
 		return "which is for another length of time"
 	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
 		return "which is a total, and not one row's"
@@ -78,21 +78,9 @@ func isOtherEnd(s *statement.Statement, c *evidence.Column) bool {
 	return c.Statistic == evidence.Max
 }
 
-// lengths are how a column's name or a sentence says for how long an amount is.
-var lengths = [][]string{{"year", "annual", "arr"}, {"quarter"}, {"month", "mrr"}, {"week"}, {"day", "daily"}, {"hour"}}
-
 // isOtherLength finds monthly_rent given as "$4,200 a year".
 func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
-	lengthOf := func(text string) int {
-		return slices.IndexFunc(lengths, func(forms []string) bool {
-			return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(strings.ToLower(text), form) })
-		})
-	}
-	own := lengthOf(c.Name)
-	if len(c.Sources) == 1 && !c.Recurs && c.Statistic == "" && c.Constants == nil && lengthOf(c.Sources[0].Column) >= 0 {
-		own = lengthOf(c.Sources[0].Column) // whatever its alias
-	}
-	return own >= 0 && len(s.Against.Words) > 0 && !slices.Contains([]int{-1, own}, lengthOf(string(s.Against.Words[0].Sense)))
+	return s.Per != "" && len(s.Against.Words) > 0 && c.Per() != "" && c.Per() != s.Per
 }
 
 // isOfOneThing reports whether a figure comes straight after "the largest deal was", where the rows add up deals.

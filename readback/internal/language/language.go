@@ -3,6 +3,7 @@
 package language
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -163,4 +164,9 @@ func EndsSentence(tokens []Token, i int) bool {
 		return next.Spaced && !goesOn && (!shortened || next.Is(Pronoun, Determiner))
 	}
 	return false
+}
+
+// LengthOf returns the length of time that a word speaks of, as "annual" and "ARR" do of a year, or "".
+func (l Language) LengthOf(t Token) Sense {
+	return cmp.Or(l.lengths[t.Text], l.lengths[string(t.Sense)])
 }

@@ -24,6 +24,7 @@ type lexicon struct {
 	ordinary  map[Sense]bool
 	aliases   map[string][]string
 	codes     map[string][]string
+	lengths   map[string]Sense
 }
 
 type entry struct {
@@ -64,6 +65,7 @@ func lexiconOf(code string) *lexicon {
 	l := &lexicon{
 		code: code, words: map[string]entry{}, phrases: map[string][]*phrase{}, synonyms: map[string]Sense{},
 		contrasts: map[Sense][]Sense{}, ordinary: map[Sense]bool{}, aliases: map[string][]string{}, codes: map[string][]string{},
+		lengths: map[string]Sense{},
 	}
 	for _, name := range slices.Compact([]string{"en", code}) {
 		text, _ := files.ReadFile("words/" + name + ".txt") // a language with no file has only its digits and labels read
@@ -126,6 +128,10 @@ func (l *lexicon) loadLine(section, line string) {
 	case "ordinary":
 		for _, word := range fields {
 			l.ordinary[l.senseOf(word)] = true
+		}
+	case "lengths":
+		for _, word := range fields {
+			l.lengths[word] = Sense(fields[0])
 		}
 	case "aliases":
 		names := strings.Split(line, ", ")

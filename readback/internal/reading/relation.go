@@ -26,6 +26,7 @@ func (t *text) describeFigures(s *sentence) {
 		t.restate(f)
 		t.shareSubject(f)
 		t.negate(f)
+		f.Per = t.lengthFor(f)
 		f.Figure.PerUnit = f.Cues.Has(language.Per, language.Each) && f.Figure.Unit.Dimension() == units.Money
 	}
 	for _, f := range s.figures {

@@ -189,3 +189,17 @@ func (t *text) onwardFrom(written string, p period.Period) *evidence.Name {
 	}
 	return &evidence.Name{Text: written, Periods: []period.Period{{From: p.From, To: period.Always.To}, {From: p.Following().From, To: period.Always.To}}}
 }
+
+// lengthFor returns the length of time that a figure is for: "$5 a year", "an annual $5".
+func (t *text) lengthFor(f *figure) language.Sense {
+	at := t.find(f.last+1, t.tailEnd(&f.anchor), language.Periodic)
+	if at < 0 && len(f.clause.figures) == 1 {
+		at = t.find(f.clause.first, f.clause.end, language.Periodic)
+	}
+	for ; at >= 0 && t.at(at).Is(language.Periodic); at++ {
+		if length := t.index.Language.LengthOf(t.at(at).Token); length != "" {
+			return length
+		}
+	}
+	return ""
+}

@@ -46,6 +46,9 @@ type Statement struct {
 	// Against is what the subject is compared with or is a share of: "than York", "of the total", "per order".
 	Against Description
 
+	// Per is the length of time that the figure is an amount for, such as "year", or empty.
+	Per language.Sense
+
 	// Claims are the formulas that are cited or stated for it.
 	Claims []string
 	// Cues are the classes of the words in its clause, and Context those of its sentence and its headers.

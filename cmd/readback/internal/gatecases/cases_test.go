@@ -33,7 +33,7 @@ const (
 )
 
 // What the gate must keep to on the held-out cases.
-const leastPassed, leastCaught = 498, 507
+const leastPassed, leastCaught = 499, 509
 
 type request struct {
 	Answer   string          `json:"answer"`

@@ -22,11 +22,11 @@ func TestUnseen(t *testing.T) {
 	}{
 		{"cinemas", "natural", 89, 93},
 		{"cinemas", "cited", 97, 97},
-		{"cinemas", "words", 55, 47},
+		{"cinemas", "words", 55, 48},
 		{"cinemas", "unsound", 100, 83},
 		{"hotels", "natural", 84, 93},
-		{"hotels", "cited", 92, 95},
-		{"hotels", "words", 57, 47},
+		{"hotels", "cited", 93, 95},
+		{"hotels", "words", 57, 49},
 		{"hotels", "unsound", 58, 42},
 		{"gyms", "unsound", 97, 79},
 		{"clinics", "natural", 47, 53},
@@ -35,7 +35,7 @@ func TestUnseen(t *testing.T) {
 		{"clinics", "unsound", 30, 25},
 		{"bikes", "natural", 57, 67},
 		{"bikes", "cited", 67, 68},
-		{"bikes", "words", 38, 34},
+		{"bikes", "words", 38, 35},
 		{"bikes", "unsound", 40, 29},
 	} {
 		t.Run(set.data+"/"+set.name, func(t *testing.T) {
