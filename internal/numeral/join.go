@@ -29,7 +29,7 @@ func (s *scanner) join(earlier []Number, n *Number) bool {
 		return false
 	}
 	if n.Per {
-		return n.cue&perCue != 0 && !n.hasUnit() && s.joinRateBase(last, n)
+		return n.cue&perCue != 0 && (!n.hasUnit() || n.isMoney()) && s.joinRateBase(last, n)
 	}
 	if n.cue&inEveryCue != 0 {
 		return s.isFewWordsBefore(last, 3) && joinProportion(last, n)
@@ -162,9 +162,11 @@ func (s *scanner) isMinorAmount(last, n *Number) bool {
 		!inWord(r) && !s.columns && !digitAt(s.text, n.End+1)
 }
 
-// remainderUnit gives the unit of the 30 in "1h 30m" and "1h30".
+// remainderUnit gives the unit of the 30 in "1h 30m", "1h30" and "1 h 30".
 func (s *scanner) remainderUnit(last, n *Number) units.Unit {
-	if last.Unit == hours && (n.word.couldBe(minutes) || !n.hasUnit() && n.Start == s.floor) {
+	r, _ := visibleAt(s.text, s.gap(n.End))
+	bare := n.Start == s.floor || strings.HasSuffix(s.text[:last.End], " h") && n.End-n.Start == 2 && !inWord(r) && !s.columns
+	if last.Unit == hours && (n.word.couldBe(minutes) || !n.hasUnit() && bare) {
 		return minutes
 	}
 	return n.Unit

@@ -99,7 +99,7 @@ func withoutSortKey(text string) string {
 
 func (c *Column) dimensions() []string {
 	names := []string{strings.ToLower(c.Name)}
-	if len(c.Sources) == 1 && c.MadeUp == "" {
+	if len(c.Sources) == 1 && c.MadeUp == "" && len(c.Filters) == 0 { // a CASE makes labels of its own
 		names = append(names, strings.ToLower(c.Sources[0].Column))
 	}
 	return names
@@ -169,7 +169,7 @@ func (p posting) follow(tokens []language.Token) (length, matched int, exact boo
 		}
 		// A short code is one only in capitals: US, and not us.
 		isCode := want.Case == words.Upper && len(want.Text) <= 3 && want.Kind == words.Letters && len(p.spelling) == 1
-		if tok.Sense != want.Sense || isCode && tok.Case != words.Upper && tok.Text == want.Text {
+		if tok.Sense != want.Sense && tok.Text != want.Text+"s" || isCode && tok.Case != words.Upper && tok.Text == want.Text {
 			break
 		}
 		at, exact = at+1, exact && tok.Text == want.Text

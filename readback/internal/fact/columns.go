@@ -45,6 +45,9 @@ func (s *search) columnGuess(c *evidence.Column) int {
 		if model := s.versus(); model != nil {
 			return count(model.Shape != Plain || model.Terms[0].Column != c && !c.IsBaseOf(model.Terms[0].Column))
 		}
+		if !c.IsMoney() && s.speaksOfMoney(c) {
+			return 1 + count(s.isOutscored(c))
+		}
 		return count(s.isOutscored(c)) * (1 + count(s.passesOver(c)))
 	})
 }
@@ -52,11 +55,14 @@ func (s *search) columnGuess(c *evidence.Column) int {
 // versus returns the fact of the 10 in "10 versus 14", which the 14 is measured like.
 func (s *search) versus() *Fact {
 	st := s.Statement
-	if st.Figure == nil || !st.Subject.Picks.Has(statement.Other) || st.Nearby[0].Figure.Unit != st.Figure.Unit && st.Figure.Unit.Known() {
+	if st.Figure == nil || !st.Subject.Picks.Has(statement.Other) {
 		return nil
 	}
-	if f := s.shown[0]; f != nil && f.Terms[0].Column != nil {
-		return f
+	at := slices.IndexFunc(st.Nearby[:st.OnLine], func(other *statement.Statement) bool {
+		return other.Start < st.Start && other.Figure.Unit == st.Figure.Unit
+	})
+	if at >= 0 && s.shown[at] != nil && s.shown[at].Terms[0].Column != nil {
+		return s.shown[at]
 	}
 	return nil
 }
@@ -143,4 +149,12 @@ func (s *search) isUsualBase(a, b *evidence.Column) bool {
 	y, _ := b.Value(0)
 	holds := a.IsComparable(b) && (b.Classes.Has(language.Total) || named && y.Value.Cmp(x.Value) > 0)
 	return st.Figure.IsRelative() && (b.IsBaseOf(a) || holds)
+}
+
+// speaksOfMoney reports whether a share is said to be of money that no column is named for, as bookings are, where c's table has some.
+func (s *search) speaksOfMoney(c *evidence.Column) bool {
+	st := s.Statement
+	return st.Figure != nil && isShare(st) && slices.ContainsFunc(c.Table.Measures, (*evidence.Column).IsMoney) && slices.ContainsFunc(st.Against.Words, func(w statement.Word) bool {
+		return w.Classes.Has(language.Money) && !s.Index.Knows(w.Sense)
+	})
 }

@@ -55,6 +55,9 @@ func (s *search) addArithmetic() {
 	}
 	s.addListed()
 	s.addWhatIfs()
+	s.addLedgers()
+	s.addRests()
+	s.addSteps()
 	s.addShown(levels)
 }
 
@@ -102,14 +105,17 @@ func (s *search) isPlausible(op *operation, a, b *operand) bool {
 	if a.op != nil && b.op != nil && a.rows.Intersect(b.rows).Any() && op == change {
 		return false
 	}
-	if op == divide && isShare(s.Statement) && s.Statement.Figure.Unit.Dimension() == units.Share && isRate(a) && isRate(b) && s.Statement.Against.Statistic == "" {
-		return false
+	if st := s.Statement; op == divide && isRate(a) && isRate(b) && isShare(st) && st.Figure.Unit.Dimension() == units.Share {
+		if st.Against.Statistic == "" && len(st.Against.Members) == 0 {
+			return false // one rate is no share of another, unless the words say so
+		}
 	}
 	if op == add && a.column == b.column && a.column != nil && !s.Statement.Context.Has(language.Modal, language.Supposing) {
 		return false
 	}
 	if st := s.Statement; a.column != nil && a.column == b.column && s.hasOwnMember() && st.Relation == statement.Level {
-		differs := st.Direction != 0 || st.Figure.Sign == numeral.Minus || st.Cues.Has(language.Gap, language.Between, language.Flow) || a.column.Table.IsDated()
+		signed := st.Direction != 0 || st.Figure.Sign == numeral.Minus || st.Figure.Unit.Dimension() == units.ShareDifference
+		differs := signed || st.Cues.Has(language.Gap, language.Between, language.Flow) || a.column.Table.IsDated()
 		if op == subtract && !differs && !a.rows.Intersect(b.rows).Any() || op == divide && st.Figure.Unit.Dimension() == units.Money {
 			return false
 		}
@@ -229,7 +235,10 @@ func (s *search) partnersOf(t *evidence.Table, c *evidence.Column, own evidence.
 	for _, rows := range s.others(t, own) {
 		add(nil, rows, unnamed+count(!compares))
 	}
-	named := func(c *evidence.Column) bool { return st.Against.Score(c, statement.FirmWeight) > 0 }
+	named := func(c *evidence.Column) bool {
+		justTotal := st.Against.Whole && len(st.Against.Words) == 1 && len(c.Twins()) > 1
+		return st.Against.Score(c, statement.FirmWeight) > 0 && !justTotal
+	}
 	ofOther := c != nil && !named(c) && slices.ContainsFunc(t.Measures, named)
 	whole := count(!isShare(st) || ofOther) * count(ofOther || !st.Against.Whole && st.Against.Statistic == "")
 	if st.Against.IsEmpty() && !st.Context.Has(language.Share) && st.OnLine == 0 && slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return kindOf(c) == share }) {
@@ -327,6 +336,9 @@ func (s *search) scale(a guess) {
 		} else if !given.Value.Equal(st.Figure.Value) {
 			for _, op := range []byte("-+*/") {
 				try(op, a.expr(), k, 1+count(op == '+'))
+			}
+			if st.Relation == statement.Change {
+				try('-', k, a.expr(), 1)
 			}
 		}
 	}

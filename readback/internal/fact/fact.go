@@ -213,19 +213,13 @@ func (t Term) Period() (period.Period, bool) {
 
 // IsCircular reports whether a formula only comes back to one of its own terms, as a - b + b and a * (b / a) do.
 func (f *Fact) IsCircular() bool {
-	last, _ := f.Expr.(formula.Binary)
-	for i, t := range f.Terms {
-		repeated := slices.ContainsFunc(f.Terms[:i], func(other Term) bool { return other.Column == t.Column && slices.Equal(other.Rows, t.Rows) })
-		if repeated && last.Op == '*' {
-			return true
+	return (len(f.Terms) > 2 || f.Shape == Compound && len(f.Terms) > 1) && slices.ContainsFunc(f.Terms, func(t Term) bool {
+		if !t.IsCell() {
+			return false
 		}
-		if t.IsCell() && len(f.Terms) > 2 {
-			if q, _ := t.Column.Value(t.Rows[0]); q.Value.Equal(f.Value) {
-				return true
-			}
-		}
-	}
-	return false
+		q, _ := t.Column.Value(t.Rows[0])
+		return q.Value.Equal(f.Value)
+	})
 }
 
 // IsOfOneColumn reports whether all its terms are of the same column.

@@ -75,7 +75,7 @@ func (s *search) between(a, b measure) (list []measure) {
 	}
 	for _, op := range operations {
 		m := measure{table: a.table, guesses: guesses + s.operationGuess(op), compared: never}
-		if (op == partOfBoth || op == add && s.Statement.Base) && a.column != nil && b.column != nil && a.column.IsOppositeOf(b.column) {
+		if (op == partOfBoth || op == add) && a.column != nil && b.column != nil && a.column.IsOppositeOf(b.column) {
 			m.guesses = a.compared + s.operationGuess(op) // won and lost make a whole
 		}
 		if op == divide || op == subtract {
@@ -178,6 +178,7 @@ func (s *search) shownRecipes() (list []measure) {
 			st, model := s.Statement, s.Statement.Nearby[i]
 			parallel := i < st.OnLine && (model.Figure.Unit == st.Figure.Unit || f == s.versus()) && (model.Relation == statement.Change) == (st.Relation == statement.Change)
 			seen, list = append(seen, f.Recipe()), append(list, s.recipes(model, count(!parallel)+count(i >= st.OnLine))...)
+			list = append(list, s.onTotals(f)...)
 		}
 	}
 	return list
@@ -257,6 +258,30 @@ func (s *search) sharesOf(t *evidence.Table) (list []measure) {
 		if c.Adds() && st.Figure.Unit.Dimension() == units.ShareDifference && st.Context.Has(language.Share) {
 			on := func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(c, rows), s.sum(c, t.Body)) }
 			list = append(list, measure{table: t, column: c, on: on, guesses: never, compared: s.columnGuess(c)})
+		}
+	}
+	return list
+}
+
+// onTotals moves a formula on one row to each result of one row that has the same columns: the whole's rate, beside those of the top 5.
+func (s *search) onTotals(f *Fact) (list []measure) {
+	own := f.Terms[0].Table
+	for _, t := range s.Index.Results {
+		found := t != own && len(t.Body) == 1
+		moved := formula.Rewrite(f.Expr, func(r formula.Ref) formula.Ref {
+			at := slices.IndexFunc(t.Columns, func(c *evidence.Column) bool {
+				return r.Table == own.ID && r.Single() && c.Name == own.Columns[r.Column].Name
+			})
+			found = found && at >= 0 && slices.Equal(r.Rows, f.Terms[0].Rows)
+			return formula.Cell(t.ID, 0, at)
+		})
+		if !found {
+			continue
+		}
+		if o := s.leaf(moved, nil, t.Body); o != nil {
+			o.kind = operandOf(f).kind
+			d := &s.Statement.Subject
+			list = append(list, measure{table: t, on: func(evidence.Rows) *operand { return o }, guesses: when(d.Whole || d.Statistic == evidence.Mean, 1), compared: never})
 		}
 	}
 	return list

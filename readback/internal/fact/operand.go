@@ -69,6 +69,8 @@ func kindOf(c *evidence.Column) kind {
 // suits reports whether a figure is written as this sort of thing.
 func (k kind) suits(f *statement.Figure) bool {
 	switch written := f.Unit.Dimension(); {
+	case f.Rate:
+		return k != money
 	case f.IsRelative():
 		return k == share || k == quotient
 	case written == units.ShareDifference:

@@ -54,7 +54,7 @@ func (s *search) selections(t *evidence.Table) []selection {
 	firm, firmNarrowed := d.Narrow(t, statement.Firm)
 	list.add(selection{rows: named, narrowed: narrowed, guesses: when(!d.Each || !s.Statement.Figure.IsBound(), never)})
 	list.add(selection{rows: near, narrowed: nearNarrowed})
-	list.add(selection{rows: firm, narrowed: firmNarrowed, guesses: count(!d.Whole && d.Statistic == "" && d.Picks == 0)})
+	list.add(selection{rows: firm, narrowed: firmNarrowed, guesses: count(!d.Whole && d.Statistic == "" && d.Picks&^statement.Other == 0)})
 	s.addComplete(&list, t, near, nearNarrowed)
 	if d.Each && s.Statement.Figure.IsBound() && len(near) > 1 && s.Statement.Cues.Has(language.Every, language.Nothing) && d.Picks&statement.Rest == 0 && d.Size == 0 {
 		return list

@@ -97,12 +97,20 @@ func (f *Finder) Candidates(st *statement.Statement, reach int) []Candidate {
 	return s.found
 }
 
-// Reused lists what the formula of another figure of the series comes to on a statement's rows.
+// Reused lists what the formula of another figure of the series comes to on a statement's rows, or on the column that it names.
 func (f *Finder) Reused(st, model *statement.Statement) []Candidate {
 	s := f.search(st, 0)
 	for _, m := range s.recipes(model, 0) {
 		rows, _ := st.Subject.Narrow(m.table, statement.Near)
 		s.offer(m.on(rows), 0)
+	}
+	if shown := f.FactOf(model); shown.IsOfOneColumn() && shown.Terms[0].Column != nil {
+		for _, c := range s.likeliest(shown.Terms[0].Table) {
+			moved := formula.Rewrite(shown.Expr, func(r formula.Ref) formula.Ref { r.Column = c.Index; return r })
+			if st.Subject.Score(c, statement.FirmWeight) > 0 {
+				s.offer(s.leaf(moved, c, shown.Terms[0].Rows), 0)
+			}
+		}
 	}
 	return s.found
 }

@@ -141,3 +141,27 @@ func within(points []point, members []statement.Member) (first, last int, named 
 	}
 	return first, last, true
 }
+
+// addSteps adds how far a column moved from one period to the next, on average.
+func (s *search) addSteps() {
+	st := s.Statement
+	if st.Per == "" || !st.Cues.Has(language.Up, language.Down, language.Change) {
+		return
+	}
+	for _, t := range s.Index.Results {
+		rows, _ := st.Subject.Narrow(t, statement.Firm)
+		inOrder := t.InTimeOrder(rows)
+		if len(inOrder) < 3 || len(inOrder) > mostRows || t.HasLabels() {
+			continue
+		}
+		for _, c := range s.likeliest(t) {
+			step := func(from, to int) *operand {
+				return s.apply(subtract, s.sum(c, evidence.Rows{inOrder[to]}), s.sum(c, evidence.Rows{inOrder[from]}))
+			}
+			if whole := step(0, len(inOrder)-1); whole != nil {
+				steps := countOf(t, selection{rows: evidence.Sorted(inOrder[1:])})
+				s.offerWorked(binary('/')(whole.expr(), steps), whole, s.columnGuess(c))
+			}
+		}
+	}
+}

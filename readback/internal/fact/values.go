@@ -26,13 +26,18 @@ func (s *search) addValues() {
 		}
 	}
 	s.addRepeats()
+	s.addRestated()
 	s.addKeys()
 }
 
 // addKeys adds the numbers that name the rows of a figure beside this one: the 4 and the 5 of "73% gave 4 or 5".
 func (s *search) addKeys() {
+	const few = 3
 	for _, f := range s.shown[:s.Statement.OnLine] {
-		if f == nil || f.Terms[0].Where == nil {
+		if f == nil {
+			continue
+		}
+		if t := f.Terms[0]; t.Where == nil && len(t.Rows) > min(few, len(t.Table.Body)-1) {
 			continue
 		}
 		for _, c := range f.Terms[0].Table.Columns {
@@ -57,6 +62,18 @@ func (s *search) addRepeats() {
 		if f := s.FactOf(other); f != nil && other.Figure != nil && other.Figure.Unit == st.Figure.Unit && st.Fits(f.Quantity) {
 			s.offer(operandOf(f), count(!st.Definite)+count(s.hasOwnMember()))
 		}
+	}
+}
+
+// addRestated adds a time that has no unit but the one that it was just shown in: "75 minutes, or an hour and a quarter".
+func (s *search) addRestated() {
+	st := s.Statement
+	if !st.Aside || st.OnLine == 0 || s.shown[0] == nil || s.shown[0].Unit.Known() {
+		return
+	}
+	o := operandOf(s.shown[0])
+	if o.Unit = st.Nearby[0].Figure.Unit; o.Unit.Dimension() == units.Duration && st.Figure.Unit.Dimension() == units.Duration {
+		s.offer(o, 0)
 	}
 }
 

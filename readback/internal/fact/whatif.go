@@ -14,6 +14,7 @@ func (s *search) addWhatIfs() {
 	if !s.Statement.Context.Has(language.Modal, language.Supposing) {
 		return
 	}
+	s.addOneMore()
 	for _, t := range s.Index.Results {
 		var named []evidence.Rows
 		for _, m := range slices.Concat(s.Statement.Subject.Members, s.Statement.Subject.Others) {
@@ -35,18 +36,24 @@ func (s *search) addWhatIfs() {
 // addAtRateOf adds what some rows would have at the rate of others, and how far that is from what they have: "23 fewer late orders".
 func (s *search) addAtRateOf(t *evidence.Table, own, other evidence.Rows) {
 	for _, part := range s.likeliest(t) {
-		for _, base := range s.likeliest(t) {
+		for _, base := range s.basesFor(t) {
+			baseOn := func(rows evidence.Rows) *operand {
+				if base.Table != t {
+					rows, _ = t.Join(rows, base.Table)
+				}
+				return s.sum(base, rows)
+			}
 			rate, actual := s.valueOf(part, other), s.valueOf(part, own)
 			if part.Adds() {
-				rate = s.apply(divide, rate, s.sum(base, other))
+				rate = s.apply(divide, rate, baseOn(other))
 			}
 			if part == base || !base.Adds() || rate == nil || actual == nil || !isRate(rate) {
 				continue
 			}
 			if !part.Adds() {
-				actual = s.apply(multiply, s.sum(base, own), actual)
+				actual = s.apply(multiply, baseOn(own), actual)
 			}
-			if supposed := s.apply(multiply, s.sum(base, own), rate); supposed != nil && actual != nil {
+			if supposed := s.apply(multiply, baseOn(own), rate); supposed != nil && actual != nil {
 				s.offerDerived(supposed, s.columnGuess(part)+count(s.Statement.Relation == statement.Change))
 				s.offerWorked(binary('-')(supposed.expr(), actual.expr()), supposed, when(s.Statement.Relation == statement.Change, never)+s.columnGuess(part))
 			}
@@ -77,4 +84,32 @@ func (s *search) offerWorked(e formula.Expr, like *operand, guesses int) {
 		o.kind = like.kind
 		s.offerDerived(o, guesses)
 	}
+}
+
+// addOneMore adds what each shown share of a count would be with one more in its whole: "one more loss would make it 75%".
+func (s *search) addOneMore() {
+	st := s.Statement
+	if !isShare(st) || !st.Context.Has(language.More, language.Change) {
+		return
+	}
+	for _, f := range s.shown {
+		if f == nil {
+			continue
+		}
+		if quotient, ok := f.Expr.(formula.Binary); ok && f.Shape == Ratio && quotient.Op == '/' && kindOf(f.Terms[0].Column) != money {
+			whole := binary('+')(quotient.Right, one)
+			s.offerWorked(binary('/')(quotient.Left, whole), operandOf(f), 1)
+			s.offerWorked(binary('/')(binary('+')(quotient.Left, one), whole), operandOf(f), 1)
+		}
+	}
+}
+
+// basesFor returns the columns of t, and of the results that share its labels.
+func (s *search) basesFor(t *evidence.Table) (list []*evidence.Column) {
+	for _, other := range s.Index.Results {
+		if _, joined := t.Join(nil, other); other == t || joined {
+			list = append(list, s.likeliest(other)...)
+		}
+	}
+	return list
 }

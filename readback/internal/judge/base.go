@@ -59,7 +59,7 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 	case s.Figure == nil:
 	case f.Shape == fact.Change && f.IsOfOneColumn() && s.Against.Picks == statement.Least && f.Terms[1].IsCell() && slices.Index(c.Ranked(c.Table.Body), f.Terms[1].Rows[0]) < len(c.Table.Body)-1:
 		return "which is not from the least"
-	case f.Shape == fact.Ratio && len(f.Terms) == 3 && f.Terms[0].IsCell() && laterSide(f.Terms[2], f.Terms[1]) > 0 && laterSide(f.Terms[0], f.Terms[1]) > 0 && s.Relation == statement.Change:
+	case f.Shape == fact.Ratio && len(f.Terms) == 3 && f.Terms[0].IsCell() && f.Terms[2].IsCell() && laterSide(f.Terms[2], f.Terms[1]) > 0 && laterSide(f.Terms[0], f.Terms[1]) > 0 && s.Relation == statement.Change:
 		return "which takes the later value as its base"
 	case f.Shape == fact.Change && s.Relation == statement.Change && subjectSide(s, f, true) < 0,
 		f.Shape == fact.Ratio && subjectSide(s, f, s.Figure.Form == numeral.Multiple && s.Against.IsEmpty() && s.OnLine == 0) < 0:

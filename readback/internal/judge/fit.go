@@ -138,6 +138,9 @@ func isListed(s *statement.Statement, f *fact.Fact, t fact.Term) bool {
 	if isOfAll(s) {
 		return false
 	}
+	if s.Subject.Picks.Has(statement.Rest) && !f.Terms[0].Table.Cut && f.Shape != fact.Plain {
+		return true // it is taken from another result's whole
+	}
 	if s.AskedTop == len(t.Table.Body) && !t.Base && (!t.Counts() || t.Where != nil) {
 		return true
 	}

@@ -22,6 +22,8 @@ type doubt struct {
 	chance float64
 	// likeliest means that the words fit no other fact better, and few as well.
 	likeliest bool
+	// unnamed means that it is of other rows than the words point to.
+	unnamed bool
 }
 
 // byDescription tries the cells and aggregates that the words point to.
@@ -36,6 +38,9 @@ func (c *check) byArithmetic(s *statement.Statement, v *verdict) {
 	known := 1
 	for _, other := range s.Nearby {
 		known += count(c.factOf(other) != nil)
+	}
+	for _, group := range s.Groups {
+		known += count(!slices.ContainsFunc(group, func(other *statement.Statement) bool { return other != s && c.factOf(other) == nil }))
 	}
 	if c.strict || known == v.known || s.Excuse == statement.Denied || s.Excuse == statement.Parameter {
 		return
@@ -87,7 +92,9 @@ func (c *check) try(s *statement.Statement, v *verdict, candidates []fact.Candid
 			return
 		}
 		r := c.rivalsOf(s, k, o.fact, candidates, possible)
-		switch d := (doubt{o, r.chance(s.Figure), r.leaveLikeliest(s.Figure, o.fact)}); {
+		switch d := (doubt{o, r.chance(s.Figure), r.leaveLikeliest(s.Figure, o.fact), r.slip == ofAnother}); {
+		case r.slip == ofAnother && o.fact.Shape == fact.Plain:
+			v.doubtful = append(v.doubtful, d)
 		case r.slip == ofAnother, v.misplaced && (r.better > 0 || k.Guesses > 1) && o.fact.Shape != fact.Plain: // another row's or column's value is never rescued
 		case d.chance <= mostChance && r.slip == noSlip:
 			v.outcome, v.method = o, ByValue

@@ -73,6 +73,8 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return lead > 0 && naming(s, f) == 0 && s.Against.Score(rival, statement.FirmWeight) == 0 && !rival.IsBaseOf(own)
 	case s.Base && naming(s, f) > 0:
 		return false
+	case own != nil && own.Words.HasAny(s.Subject.Counted()) && !slices.ContainsFunc(rival.Words, func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }):
+		return false // it counts just what the noun says, and only the rival's sources are named
 	case lead >= statement.NearWeight:
 		return true
 	case own == nil:
@@ -121,6 +123,9 @@ func isPlainer(s *statement.Statement, rival, own *evidence.Column) bool {
 		return false // "Other" is no plainer than "Total"
 	}
 	extra := own.Words.Without(rival.Words)
+	if slices.ContainsFunc(own.Lineage.Without(rival.Lineage), func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }) {
+		return false
+	}
 	return len(extra) > 0 && !slices.ContainsFunc(extra, said) && !slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
 		return w.Weight >= statement.ModifierWeight && !own.Table.Index.Knows(w.Sense)
 	})

@@ -12,11 +12,18 @@ import (
 // mostPeers bounds the figures of a series that one figure is compared with.
 const mostPeers = 50
 
-// byDoubts accepts a formula that chance might explain, if it also gives other figures of the series.
+// byDoubts accepts a formula that chance might explain, if it also gives other figures of the series, or its rows give another of the sentence.
 func (c *check) byDoubts(s *statement.Statement, v *verdict) {
 	for _, d := range v.doubtful {
 		if s.Figure.IsBound() {
 			return
+		}
+		if c.sharesRows(s, d) {
+			v.outcome, v.method = d.outcome, BySeries
+			return
+		}
+		if d.unnamed {
+			continue
 		}
 		for _, series := range s.Series {
 			chance := d.chance
@@ -38,7 +45,9 @@ func (c *check) recipesOf(s *statement.Statement) (recipes []string) {
 		recipes = append(recipes, f.Recipe())
 	}
 	for _, d := range c.verdicts[s].doubtful {
-		recipes = append(recipes, d.fact.Recipe())
+		if !d.unnamed {
+			recipes = append(recipes, d.fact.Recipe())
+		}
 	}
 	return recipes
 }
@@ -78,7 +87,7 @@ func (c *check) holdToSeries(s *statement.Statement, v *verdict) {
 		agreeing := 0
 		for _, other := range series[:min(len(series), mostPeers)] {
 			f := c.factOf(other)
-			if other == s || f == nil {
+			if other == s || f == nil || s.InProse && s.Aside && !slices.Contains(s.Nearby[:s.OnLine], other) {
 				continue
 			}
 			if usual == nil {
@@ -115,8 +124,10 @@ func (c *check) holdApart(s *statement.Statement, v *verdict) bool {
 		return false
 	}
 	peers := slices.Clip(s.Nearby[:s.OnLine])
-	// On other lines, only a name shows that it is given for something else.
-	if _, placed := s.Subject.Narrow(v.fact.Terms[0].Table, statement.Firm); !placed && slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own }) {
+	// On other lines, only a name or a label shows that it is given for something else.
+	named := slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own })
+	labelled := !s.InProse && s.OnLine == 0 && s.Subject.HasFirmWords() && !s.Subject.Whole
+	if _, placed := s.Subject.Narrow(v.fact.Terms[0].Table, statement.Firm); !placed && (named || labelled) {
 		for _, series := range s.Series {
 			peers = append(peers, series[:min(len(series), mostPeers)]...)
 		}
@@ -203,4 +214,19 @@ func (c *check) holdToChange(s *statement.Statement, v *verdict) bool {
 	}
 	v.status, v.reason = WrongSubject, "that is "+own.String()+", where the change starts"
 	return true
+}
+
+// sharesRows reports whether another figure of the sentence is of the same few rows, as in "18 refunds and $2,559".
+func (c *check) sharesRows(s *statement.Statement, d doubt) bool {
+	own := d.fact.Terms[0]
+	if d.fact.Shape != fact.Plain || len(own.Rows) == len(own.Table.Body) || own.Counts() {
+		return false
+	}
+	return slices.ContainsFunc(s.Nearby[:s.OnLine], func(other *statement.Statement) bool {
+		return slices.ContainsFunc(c.verdicts[other].doubtful, func(sibling doubt) bool {
+			t := sibling.fact.Terms[0]
+			same := t.Table == own.Table && slices.Equal(t.Rows, own.Rows) && sibling.fact.Recipe() != d.fact.Recipe()
+			return same && d.chance*sibling.chance <= mostChance/20
+		})
+	})
 }

@@ -13,9 +13,8 @@ import (
 // addEarlier walks back through the sentence. A name stays firm across an aside and across an opening phrase.
 func (t *text) addEarlier(list *members, a *anchor) {
 	strength, limit := statement.Firm, a.first
-	opens := a.clause.joined && len(a.clause.figures) > 0 && a.clause.figures[0].Definite && a.clause.figures[0].lead == a.clause.first+2 // "and the 6 hired since"
 	whole := t.find(a.clause.first, a.first, language.Whole)
-	if opens || whole >= 0 && t.at(whole-1).Is(language.Determiner) || a.Base || a.Subject.Picks.Has(statement.Rest|statement.Other) || t.isOfAnother(a) {
+	if t.opensWithCount(a.clause) || whole >= 0 && t.at(whole-1).Is(language.Determiner) || a.Base || a.Subject.Picks.Has(statement.Rest|statement.Other) || t.isOfAnother(a) {
 		strength = statement.Weak
 	}
 	for from := a.clause; ; {
@@ -41,7 +40,7 @@ func (t *text) addEarlier(list *members, a *anchor) {
 
 // addFrom adds what an earlier clause is about, as far as a token.
 func (t *text) addFrom(list *members, a *anchor, c *clause, limit int, strength statement.Strength) {
-	if versus := c.figures; len(versus) > 0 && versus[0].Subject.Picks.Has(statement.Other) && c.previous != nil && cmp.Or(a.clause.outer, a.clause).joined {
+	if versus := c.figures; len(versus) > 0 && versus[0].Subject.Picks.Has(statement.Other) && c.previous != nil && c != a.clause.outer && cmp.Or(a.clause.outer, a.clause).joined {
 		return // the far side of a comparison is not what the sentence goes on about
 	}
 	var last *figure
@@ -176,4 +175,13 @@ func (t *text) keepsTime(a *anchor, c *clause) bool {
 	s := c.sentence
 	labels := len(s.mentions) == 1 && s.mentions[0].first == s.first && t.at(s.mentions[0].last+1).Text == ":"
 	return labels && a.Subject.Picks == 0 && a.Relation == statement.Level || a.Relation == statement.Change && a.clause.previous == c && !a.clause.joined && a.lead-a.clause.first <= 1
+}
+
+// opensWithCount reports whether a clause has a number for its subject: "and the 6 hired since", "and four got worse".
+func (t *text) opensWithCount(c *clause) bool {
+	if !c.joined || len(c.figures) == 0 {
+		return false
+	}
+	f := c.figures[0]
+	return f.Definite && f.lead == c.first+2 || f.Figure.IsPlain() && f.lead == c.first+1 && t.at(f.last+1).IsVerb()
 }

@@ -30,7 +30,7 @@ func (t *text) describeExtent(a *anchor) {
 	if next := t.at(to).clause; next != nil && next.sentence == c.sentence && len(next.figures) == 0 {
 		d.Picks |= t.picksIn(next.first, next.end) & (statement.Greatest | statement.Least)
 	}
-	if versus := t.findLast(a.lead-3, a.lead, language.Versus); versus >= 0 && a.Relation == statement.Level && t.findFigure(a.clause.sentence.first, versus) != nil {
+	if t.isFarSide(a) {
 		d.Picks |= statement.Other
 	}
 	switch a.Figure.Qualifier { // "up to 12" gives the greatest
@@ -98,4 +98,16 @@ var pickOf = map[language.Class]statement.Picks{
 	language.Most: statement.Greatest, language.Least: statement.Least, language.Latest: statement.Latest,
 	language.Earliest: statement.Earliest, language.Previous: statement.Previous, language.Rest: statement.Rest,
 	language.Indefinite: statement.Some,
+}
+
+// isFarSide reports whether a figure comes after the "versus" of a comparison, or in a clause that opens with one that does.
+func (t *text) isFarSide(a *anchor) bool {
+	c, versus := a.clause, t.findLast(a.lead-3, a.lead, language.Versus)
+	if a.Relation != statement.Level {
+		return false
+	}
+	if versus >= 0 && t.findFigure(c.sentence.first, versus) != nil {
+		return true
+	}
+	return !a.Base && len(c.figures) > 0 && c.figures[0].lead-c.first <= 3 && c.figures[0].Subject.Picks.Has(statement.Other)
 }

@@ -65,6 +65,7 @@ func (t *text) reword(f *figure) {
 	n, lead := f.Figure, t.at(f.lead)
 	n.Ledger = n.Sign == numeral.Parenthesized && t.at(f.first-2).Text == "\n" && t.at(f.last+2).Text == "\n"
 	n.Place = t.at(f.first-1).Spells("#", "number") || t.at(f.first-2).Text == "no"
+	n.Rate = n.Form == numeral.Digits && n.Unit.Dimension() == units.Share && slices.ContainsFunc(t.tokens[f.first:f.last], func(tok token) bool { return tok.IsPlural() })
 	if n.Form == numeral.Digits && !n.Unit.Known() && t.at(f.last+1).Text == "times" && t.isPossessive(f.last+2) {
 		f.last++ // "four times East's"
 		n.Form, n.Unit, n.End = numeral.Multiple, units.Ratio, t.tokens[f.last].End

@@ -3,9 +3,11 @@ package reading
 import (
 	"slices"
 
+	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // inheritWords gives a bare figure the words of the one that it parallels: "Delta cancelled 324 flights and Southwest 60".
@@ -15,6 +17,9 @@ func (t *text) inheritWords(f *figure) {
 		return
 	}
 	var model *figure
+	if before := t.findFigure(f.lead-5, f.lead); f.Relation == statement.Origin && before != nil && before.Relation == statement.Change && !f.Subject.HasFirmWords() {
+		return // "orders grew 40%, from 860" is of what grew
+	}
 	rank := func(g *figure) int {
 		return len(slices.DeleteFunc(slices.Clone(g.clause.figures), func(h *figure) bool { return h.first >= g.first || formOf(h) != formOf(g) }))
 	}
@@ -63,6 +68,29 @@ func (t *text) inheritSubject(f *figure) {
 			if named := t.at(end).Is(language.Function, language.Copula) || !t.isThing(t.at(i).Sense); named && t.at(i).mention == nil && t.isInAName(t.at(i).Sense) {
 				t.addWord(&f.Subject, i, statement.FirmWeight)
 			}
+		}
+	}
+}
+
+// inheritUnit gives a bare figure the unit of the one that it parallels: "95 days versus 89", "from 26 to 31 per 100".
+func (t *text) inheritUnit(f *figure) {
+	n, s := f.Figure, f.clause.sentence
+	if n.Unit.Known() || n.Form != numeral.Digits || n.Scaled || n.Parts != nil || f.Base || t.at(f.last+1).IsContent() || t.at(f.last+1).Is(language.Of) {
+		return
+	}
+	figures := s.figures
+	if s.previous != nil && s.previous.block == s.block {
+		figures = slices.Concat(s.previous.figures, figures)
+	}
+	for _, g := range figures {
+		unit := g.Figure.Unit
+		if !g.Figure.Rate && unit.Dimension() != units.Duration && unit.Dimension() != units.ShareDifference {
+			continue
+		}
+		opposed := g.clause.sentence == s && (f.Subject.Picks.Has(statement.Other) && g.first < f.first || t.at(f.last+1).Is(language.To) && g.lead == f.last+2)
+		alike := g.first < f.first && !n.Step.IsInt() && n.Step.Equal(g.Figure.Step) && f.Relation == g.Relation && (g.Figure.Rate || f.Relation == statement.Change)
+		if opposed && n.Step.Equal(g.Figure.Step) || alike {
+			n.Unit, n.Rate = unit, g.Figure.Rate
 		}
 	}
 }

@@ -113,9 +113,11 @@ func (t *text) linkFigures() {
 	const farthest = 10
 	var quantities []*figure
 	series := map[seriesKey][]*statement.Statement{}
+	groups := map[seriesKey][]*statement.Statement{}
 	for _, s := range t.sentences {
 		quantities = append(quantities, s.figures...)
 		for _, f := range s.figures {
+			groups[t.groupOf(f)] = append(groups[t.groupOf(f)], f.Statement)
 			for _, key := range t.seriesOf(f) {
 				series[key] = append(series[key], f.Statement)
 			}
@@ -129,6 +131,7 @@ func (t *text) linkFigures() {
 		own := slices.DeleteFunc(slices.Clone(before), func(g *figure) bool { return !line(g) })
 		f.OnLine, f.InProse = len(own)+len(after), t.kindOf(f.clause.sentence.block) == prose.Paragraph
 		f.Aside = f.clause.outer != nil || len(own) > 0 && f.lead-own[0].last <= 4
+		f.Groups = t.groupsOf(quantities[max(i-farthest, 0):min(i+farthest, len(quantities))], groups)
 		for _, g := range slices.Concat(own, after, before[len(own):]) {
 			f.Nearby = append(f.Nearby, g.Statement)
 		}
@@ -252,4 +255,24 @@ func (t *text) listedFrom(block, step int) []statement.Member {
 		return nil
 	}
 	return []statement.Member{listed}
+}
+
+// groupOf returns the key of the figures that f may be added up with: those of its table's column, its list or its sentence.
+func (t *text) groupOf(f *figure) seriesKey {
+	if s := f.clause.sentence; t.kindOf(s.block) == prose.Paragraph || t.kindOf(s.block) == prose.Heading {
+		return seriesKey{group: s.first, form: formOf(f)}
+	}
+	return t.seriesOf(f)[0]
+}
+
+// groupsOf returns the groups that some figures are in, if they are short lists of amounts.
+func (t *text) groupsOf(around []*figure, groups map[seriesKey][]*statement.Statement) (list [][]*statement.Statement) {
+	const most = 12
+	var seen []seriesKey
+	for _, g := range around {
+		if key := t.groupOf(g); g.Figure.IsAmount() && len(groups[key]) > 1 && len(groups[key]) <= most && !slices.Contains(seen, key) {
+			seen, list = append(seen, key), append(list, groups[key])
+		}
+	}
+	return list
 }

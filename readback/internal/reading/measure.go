@@ -97,6 +97,10 @@ func (t *text) describeMeasure(a *anchor) {
 		end = c.figures[slices.IndexFunc(c.figures, func(g *figure) bool { return g.first > a.last })].lead
 	}
 	t.addHead(a, start)
+	if a.Figure != nil && a.Figure.Rate { // "8 tickets per 1,000 orders"
+		t.addWords(&a.Subject, a.first+1, a.first+2, statement.ModifierWeight)
+		t.addWords(&a.Against, a.last+1, t.phraseEnd(a.last+1), statement.FirmWeight)
+	}
 	t.addTail(a, end)
 	t.addHeaders(a)
 	if _, counts := t.countedNoun(a.last); counts && a.Figure != nil && a.Figure.IsPlain() && (!last || t.at(t.skip(a.lead-1, -1, language.Filler)).Spells("on", "only", "just", "across", "from")) {
@@ -224,6 +228,9 @@ func (t *text) addTail(a *anchor, end int) {
 			a.Against.Whole = a.Against.Whole || t.find(i+1, t.phraseEnd(next), language.Total, language.Whole) >= 0
 			a.Against.Picks |= t.picksIn(i+1, t.phraseEnd(next))
 			t.addWords(&a.Against, next, stop, statement.FirmWeight)
+			if t.at(stop-1).IsPlural() && stop-2 >= next && t.at(stop-2).IsPast() {
+				t.addWord(&a.Against, stop-2, statement.ModifierWeight) // "of delayed flights"
+			}
 			t.addWords(&a.Subject, stop, t.phraseEnd(next), statement.ModifierWeight)
 			i = max(i, t.phraseEnd(next)-1)
 		case i < own || t.at(i-1).Is(language.Copula, language.Verb, language.Negation) && len(a.clause.figures) == 1:

@@ -30,7 +30,7 @@ func (list *members) add(m *mention, strength statement.Strength, own bool) {
 			list.Stranger, list.blocked = m.name.Text, true
 		}
 		return
-	case m.titled, m.lower && m.firstName, !own && !list.inherits && (m.isTime() || !m.proper):
+	case m.titled, m.until, m.lower && m.firstName, !own && !list.inherits && (m.isTime() || !m.proper):
 		strength = statement.Weak
 	case !m.proper:
 		strength = min(strength, statement.Near)
@@ -152,8 +152,10 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 	for _, m := range s.mentions {
 		list.addMember(statement.Member{Names: m.names()}, true)
 	}
-	for i := range list.Others {
-		list.Others[i].InSentence = true
+	for i, other := range list.Others {
+		list.Others[i].InSentence = !slices.ContainsFunc(s.mentions, func(m *mention) bool {
+			return m.role == against && m.first > a.last && m.names()[0] == other.Names[0]
+		})
 	}
 	t.addContext(list, a)
 	// A common word gives way to a name that no row has with it.
@@ -236,6 +238,8 @@ func (t *text) addClause(list *members, a *anchor, f *figure) {
 		between := slices.ContainsFunc(a.clause.figures, func(g *figure) bool { return a.last < g.first && g.first < m.first })
 		switch {
 		case m.first < a.first:
+		case a.Subject.Picks.Has(statement.Other) && m.owner != nil && m.owner.first > a.first && m.owner.clause == a.clause:
+			list.add(m, statement.Firm, true) // "against 4 worth $710K for Marcus"
 		case m.owner == nil && !between && (f == nil || f == a.clause.figures[len(a.clause.figures)-1]):
 			list.add(m, statement.Near, true)
 		case a.Relation != statement.Change && (m.isTime() || m.owner != nil):

@@ -26,6 +26,8 @@ type mention struct {
 	lower, titled bool
 	// stranger marks a proper name that the data does not hold.
 	stranger bool
+	// until marks a time at which what is said ends.
+	until bool
 	// onward is the stretch of time that starts with one after "since".
 	onward *evidence.Name
 	role   role

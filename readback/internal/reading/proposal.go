@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/prose"
 	"github.com/readbackgo/readback-go/readback/internal/language"
@@ -55,6 +56,9 @@ func (t *text) isSupposed(f *figure) bool {
 // isProposal reports whether an unmarked figure is plainly put forward: "aim for 90%", "if half renew".
 func (t *text) isProposal(f *figure) bool {
 	c := f.clause
+	if t.isPremise(f) {
+		return true
+	}
 	cue := t.findLast(c.first, f.lead, language.Supposing, language.Advice)
 	if cue < 0 || t.at(cue).Is(language.Benchmark) || t.at(cue).Text == "should" && !t.at(cue-1).Spells("we", "you") || t.at(f.lead-1).Is(language.Definite) || c.classes.Has(language.Actual) {
 		return false
@@ -75,4 +79,13 @@ func (t *text) advises(s *sentence) bool {
 // supposes reports whether a question asks what would be so.
 func (t *text) supposes() bool {
 	return classesOf(t.sentences).Has(language.Supposing)
+}
+
+// isPremise reports whether f is part of an action that opens a what-if: "cutting them by a quarter would save", "an extra $10 would add".
+func (t *text) isPremise(f *figure) bool {
+	c := f.clause
+	first := t.at(c.first + count(c.joined))
+	acts := strings.HasSuffix(first.Text, "ing") && first.mention == nil || t.at(f.lead-1).Spells("extra", "another", "additional")
+	would := slices.ContainsFunc(t.tokens[min(f.last, c.end):c.end], func(tok token) bool { return tok.Spells("would", "'d") })
+	return acts && would && !f.Definite && !t.at(f.lead-1).Is(language.Definite, language.Every) && !c.classes.Has(language.Actual) && c.figures[0] == f
 }

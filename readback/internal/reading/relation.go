@@ -30,6 +30,7 @@ func (t *text) describeFigures(s *sentence) {
 		f.Figure.PerUnit = f.Cues.Has(language.Per, language.Each) && f.Figure.Unit.Dimension() == units.Money
 	}
 	for _, f := range s.figures {
+		t.inheritUnit(f)
 		t.pair(f)
 		for _, g := range s.figures {
 			if g != f && (g.Figure.Side() != 0 || g.upper != nil) && g.upper != f {
@@ -100,9 +101,6 @@ func (t *text) relate(f *figure) {
 	}
 	link := t.linkTo(f)
 	verb := t.findLast(c.sentence.first, f.lead, moving...)
-	if verb < 0 {
-		verb = -1
-	}
 	for _, g := range c.sentence.figures {
 		if verb < 0 && g.first < f.first && g.last >= f.lead-6 && g.Figure.Form == numeral.Multiple && t.at(g.last).IsPast() {
 			verb = g.last // "doubled"
@@ -132,6 +130,9 @@ func (t *text) relate(f *figure) {
 		if t.relateByNoun(f, link); after >= 0 {
 			f.Relation = statement.Change
 		}
+	}
+	if verb >= 0 && (f.Relation == statement.Origin || f.Relation == statement.Reached) && t.hasOtherSubject(verb, f) {
+		f.Direction, f.Pointer = 0, [2]int{}
 	}
 	if loss := t.signWord(f); f.Relation == statement.Level && loss != nil {
 		if f.Direction = 1; loss.Is(language.Loss) {
@@ -273,4 +274,14 @@ func (t *text) linkTo(f *figure) int {
 		return t.skip(link-2, -1, language.Determiner)
 	}
 	return link
+}
+
+// hasOtherSubject reports whether a clause about something else opens between a verb and a figure: "all grew, with search giving up share (from 25%".
+func (t *text) hasOtherSubject(verb int, f *figure) bool {
+	for i := verb + 1; i < f.lead; i++ {
+		if c := t.at(i).clause; c.first == i && c != t.at(verb).clause && t.at(i).Spells("with", "because", "weil", "while", "whereas") {
+			return true
+		}
+	}
+	return false
 }

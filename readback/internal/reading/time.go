@@ -23,6 +23,7 @@ func (t *text) findTimes(split []language.Token) {
 		}
 		m := &mention{first: found.First, last: found.Last, proper: true, name: t.timeName(found)}
 		lead := found.First - 1
+		m.until = t.at(lead).Text == "until"
 		if t.at(lead).Text == "of" && t.at(lead-1).Spells("start", "beginning") {
 			lead -= 2
 		}
@@ -30,6 +31,7 @@ func (t *text) findTimes(split []language.Token) {
 			m.onward = t.onwardFrom(m.name.Text, found.Readings[0])
 		}
 		t.add(m, statement.Time)
+		t.addElided(list, found)
 		// A time of day, or one in the name of a column, dates no figure.
 		if len(found.Readings) == 0 || found.Relative && t.at(found.First).Spells("next", "coming") && found.Last > found.First+1 || t.at(found.First-1).Text == "_" {
 			for i := m.first; i <= m.last; i++ {
@@ -202,4 +204,16 @@ func (t *text) lengthFor(f *figure) language.Sense {
 		}
 	}
 	return ""
+}
+
+// addElided finds the first quarter of "the first and third quarters".
+func (t *text) addElided(list []words.Word, found period.Mention) {
+	at := found.First - 2
+	isOrdinal := func(i int) bool { return t.at(i).figure != nil && t.at(i).figure.Figure.Form == numeral.Ordinal }
+	if !t.at(at+1).Is(language.Coordinator) || !isOrdinal(at) || !isOrdinal(found.First) || t.at(at).mention != nil {
+		return
+	}
+	if other := t.index.Calendar.Find(slices.Concat(list[at:at+1], list[found.First+1:found.Last+1])); len(other) == 1 && other[0].First == 0 {
+		t.add(&mention{first: at, last: at, proper: true, name: &evidence.Name{Text: t.quote(at, at), Periods: other[0].Readings}}, statement.Time)
+	}
 }

@@ -101,6 +101,8 @@ func (t *text) obscures(a *anchor, i int) bool {
 	switch tok := t.at(i); {
 	case tok.does(language.Share, language.Average): // a margin may be an amount
 		return (tok.Sense == "profit" || a.Against.Statistic != "") && !t.hasAverages()
+	case tok.does(language.More, language.Less) && i > a.last && t.at(i-1).Is(language.Preposition): // "outranks Jazz on fewer units"
+		return true
 	case tok.Text == "both":
 		return i == a.clause.first && t.at(i+1).IsVerb()
 	case tok.does(moving...): // "most of the gain"

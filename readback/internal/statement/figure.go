@@ -21,6 +21,8 @@ type Figure struct {
 	Ledger bool
 	// PerUnit marks money for each unit of money: "$1.61 per dollar spent".
 	PerUnit bool
+	// Rate marks so many for each hundred or thousand of something else.
+	Rate bool
 	// OfTotal marks a bound on a total: "spent over $1,000 in total".
 	OfTotal bool
 }
@@ -86,6 +88,8 @@ func (f *Figure) Supplies(v units.Value) bool {
 // UnitFor returns the unit in which f reads a quantity. A quotient of unknown units is a fraction to a figure that is a share.
 func (f *Figure) UnitFor(q formula.Quantity) units.Unit {
 	switch {
+	case f.PerUnit && f.Unit.Factor().Cmp(units.Int(1)) < 0 && (q.Unit == units.Fraction || q.Quotient && q.Unit == units.Unit{}):
+		return f.Unit.Base() // "44 cents on the dollar"
 	case f.PerUnit && q.Unit == units.Fraction:
 		return units.Unit{}
 	case !q.Quotient || q.Unit.Known() && q.Unit.Dimension() != units.Rate:

@@ -69,6 +69,8 @@ type Statement struct {
 	AskedTop int
 	// Series are the figures that say the same of other rows: a table's column, its row, or a parallel list.
 	Series [][]*Statement
+	// Groups are the lists of amounts around it, which it may be the total or the balance of.
+	Groups [][]*Statement
 	// Aside marks one that stands in brackets or in a table, and so goes with the figure just before it.
 	Aside bool
 	// InProse marks one that stands in a paragraph, where figures are less surely parallel.
@@ -156,7 +158,7 @@ type Member struct {
 	Own bool
 	// Loose marks an ordinary word that a label happens to have.
 	Loose bool
-	// InSentence marks one of the Others that stands in the statement's sentence.
+	// InSentence marks one of the Others that stands in the statement's sentence, unless after a later "than".
 	InSentence bool
 }
 
