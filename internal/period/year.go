@@ -75,7 +75,7 @@ func (c *cursor) anyYear() (namedYear, bool) {
 // trailingYear reads the year after a month, day or quarter.
 func (c *cursor) trailingYear() (year namedYear) {
 	found := c.try(func() (ok bool) {
-		apart := c.mark(",")
+		apart := c.take(c.peek().Text == ",")
 		_ = apart || c.mark("-/_") || c.named(c.book.links) != 0
 		if c.take(c.peek().Text == "'") {
 			year.n, ok = c.shortYear("")

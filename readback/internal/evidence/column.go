@@ -162,7 +162,7 @@ func (c *Column) classify() Kind {
 		return Key
 	}
 	name := t.Index.Language.Name(c.Name)
-	if last := len(name) - 1; c.Statistic == "" && (last == 0 && name[0].Is(language.Key) || last > 0 && name[last].Spells("id", "no")) {
+	if last := len(name) - 1; c.Statistic == "" && (last == 0 && name[0].Is(language.Key) || last > 0 && (name[last].Spells("id", "no") || name[0].Spells("no", "number") && name[1].Text == "in")) {
 		return Key
 	}
 	return Measure

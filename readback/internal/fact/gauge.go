@@ -51,6 +51,9 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 			columns = append(columns, c)
 		}
 	}
+	if best == 0 && st.Subject.Has("number", statement.FirmWeight) { // "the highest number of episodes" counts
+		columns = slices.DeleteFunc(columns, func(c *evidence.Column) bool { return c.IsMoney() || !c.IsTally() })
+	}
 	if shown != nil {
 		own := shown.Terms[0].Column
 		if shown.Shape != Plain || own == nil || shown.Terms[0].Counts() {
@@ -94,7 +97,7 @@ func (s *search) ownScore(c *evidence.Column) (score int) {
 	st := s.Statement
 	for _, w := range st.Subject.Words {
 		if w.Weight >= statement.FirmWeight && c.Has(w.Sense) && (st.Relation != statement.Comparison || !st.Against.Has(w.Sense, statement.FirmWeight) || len(st.Against.Members) > 0) {
-			score += 1 + 3*count(c.Words.Has(w.Sense)) + count(len(c.Words) == 1)
+			score += 1 + 3*count(c.Words.Has(w.Sense)) + count(len(c.Words) == 1 && c.Table.SQL != "")
 		}
 	}
 	switch {

@@ -136,7 +136,8 @@ func (s *search) addMentioned(list *selections, t *evidence.Table, firm evidence
 	_, placed := d.Narrow(t, statement.Near)
 	for _, m := range slices.Concat(d.Members, d.Others) {
 		rows, ok := m.Rows(t)
-		if rows = rows.Intersect(firm); !ok || len(rows) == len(firm) && len(m.Names) == 1 {
+		inSeveral := m.Own && len(m.Names[0].Labels) > 0 && len(m.Names[0].Labels[0].Cells) > 1
+		if rows = rows.Intersect(firm); !ok || len(rows) == len(firm) && len(m.Names) == 1 && !inSeveral {
 			continue
 		}
 		meant := len(m.Names) > 1 || s.Statement.Relation == statement.Origin && m.IsTime() && !placed || m.InSentence && !placed && !d.Whole && !d.Picks.Has(statement.Rest)

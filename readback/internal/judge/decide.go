@@ -225,17 +225,18 @@ func (c *check) review(s *statement.Statement, v *verdict) {
 	switch {
 	case s.Figure == nil && s.Fault == statement.NoFault:
 		c.judgeWords(s, v)
+	case s.From != nil && movesAgainst(s.From, s):
+		for _, end := range []*verdict{v, c.verdicts[s.From]} {
+			if end.status == Agree {
+				end.status, end.reason = WrongDirection, "the value moved the other way"
+			}
+		}
 	case v.status != Agree:
 	case s.Negated:
 		v.status, v.reason = Untrue, "it is denied, and the evidence agrees with it"
 	case s.Base && s.OnLine > 0 && exceedsItsBase(s.Nearby[0], s):
 		part := c.verdicts[s.Nearby[0]]
 		part.status, part.reason = WrongSubject, "it is larger than the whole that it is said to be part of"
-	case s.From != nil && movesAgainst(s.From, s):
-		v.status, v.reason = WrongDirection, "the value moved the other way"
-		if from := c.verdicts[s.From]; from.status == Agree {
-			from.status, from.reason = v.status, v.reason
-		}
 	case c.holdApart(s, v), c.holdToShare(s, v), c.holdToChange(s, v):
 	case v.method != ByClaim:
 		c.holdToSeries(s, v)

@@ -7,6 +7,7 @@ import (
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 )
 
@@ -172,7 +173,7 @@ func (c *check) byRange(s *statement.Statement, v *verdict) {
 	if i := slices.IndexFunc(s.Nearby, func(other *statement.Statement) bool { return other.Upper == s }); i >= 0 {
 		lower = s.Nearby[i]
 	}
-	if lower.Upper == nil || c.strict || lower.Subject.Statistic != evidence.Mean && (c.isExtreme(lower) || c.isExtreme(lower.Upper)) {
+	if lower.Upper == nil || c.strict || lower.Cues.Has(language.Ranging) || lower.Subject.Statistic != evidence.Mean && (c.isExtreme(lower) || c.isExtreme(lower.Upper)) {
 		return
 	}
 	for _, k := range c.finder.Held(lower.Upper) {

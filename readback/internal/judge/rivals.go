@@ -74,6 +74,9 @@ func (c *check) rivalsOf(s *statement.Statement, k fact.Candidate, own *fact.Fac
 	if isOfUnnamedRow(s, own) && s.Subject.Picks == 0 && s.Subject.Stranger == "" && c.Language.IsEnglish() {
 		r.slip = ofWhole
 	}
+	if k.Guesses > 0 && isShortOfExtreme(s, own) {
+		r.slip = ofAnother
+	}
 	for i, other := range candidates {
 		if other.Guesses > k.Guesses || float64(r.better+r.level) > min(most, 60) || r.slip == ofAnother {
 			break

@@ -47,6 +47,8 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return fmt.Sprintf("which takes %d rows and not %d", t.Table.InnerLimit, s.Subject.Size)
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
+	case isCalledExtreme(s) && isShortOfExtreme(s, f):
+		return "which is not the greatest or the least"
 	case isOtherLength(s, c):
 		return "which is for another length of time"
 	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
@@ -122,4 +124,25 @@ func meets(c *evidence.Column, rows evidence.Rows, limit *statement.Figure) bool
 		q, ok := c.Value(row)
 		return !ok || limit.Compare(q) != numeral.Agree
 	})
+}
+
+// isCalledExtreme reports whether a figure comes straight after "a high of" or the like.
+func isCalledExtreme(s *statement.Statement) bool {
+	words := s.Subject.Words
+	return len(words) > 0 && words[0].Weight >= statement.ModifierWeight && words[0].Classes.Has(language.Most, language.Least)
+}
+
+// isShortOfExtreme reports whether a reading is called the high or the low of some rows, of which another is beyond it.
+func isShortOfExtreme(s *statement.Statement, f *fact.Fact) bool {
+	t, end := f.Terms[0], 0
+	for _, w := range s.Subject.Words {
+		if w.Weight >= statement.FirmWeight && !strings.HasSuffix(w.Text, "s") && !t.Table.Index.Knows(w.Sense) {
+			end += count(w.Classes.Has(language.Most)) - count(w.Classes.Has(language.Least))
+		}
+	}
+	if end == 0 || f.Shape != fact.Plain || !t.IsCell() || !t.Table.IsDated() {
+		return false
+	}
+	rows, _ := s.Subject.Narrow(t.Table, statement.Weak)
+	return rows.Has(t.Rows[0]) && slices.ContainsFunc(rows, func(row int) bool { return t.Column.Compare(row, t.Rows[0])*end > 0 })
 }

@@ -138,6 +138,10 @@ func (t *text) breaksClause(i int) bool {
 			return tok.Text == ":" && before.figure.Exempt == ""
 		}
 		return !beforeFigure
+	case "or":
+		if before.figure != nil && next.Spells("more", "less", "fewer", "so") {
+			return false
+		}
 	case "which":
 		if before.Text == "of" {
 			return false

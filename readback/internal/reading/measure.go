@@ -110,8 +110,10 @@ func (t *text) describeMeasure(a *anchor) {
 		t.addBracketed(a)
 	}
 	for i := s.first; i < s.end; i++ {
+		// An aside is as near to the words that lead up to it as to its own, unless they have a figure.
+		near := t.at(i).clause == c || t.at(i).clause == c.outer && i < a.first && t.findFigure(c.outer.first, c.opened) == nil
 		if !a.Against.Has(t.at(i).Sense, statement.FirmWeight) {
-			t.addWord(&a.Subject, i, statement.NearWeight/(1+count(t.at(i).clause != c)))
+			t.addWord(&a.Subject, i, statement.NearWeight/(1+count(!near)))
 		}
 	}
 	for _, context := range slices.Concat(t.contextOf(s), []*sentence{s.previous}) {

@@ -271,7 +271,7 @@ func (t *text) linkTo(f *figure) int {
 		link--
 	}
 	if t.at(link).Text == "of" && t.at(link-1).Is(language.Most, language.Least) {
-		return t.skip(link-2, -1, language.Determiner)
+		return t.skip(t.phraseStart(link-1)-1, -1, language.Determiner)
 	}
 	return link
 }
