@@ -27,7 +27,9 @@ func (s *search) score(c *evidence.Column, weight int) int {
 
 // passesOver reports whether the statement's firm words name some column, and none of its words names c.
 func (s *search) passesOver(c *evidence.Column) bool {
-	named := func(other *evidence.Column) bool { return s.score(other, statement.FirmWeight) > 0 }
+	named := func(other *evidence.Column) bool {
+		return s.score(other, statement.FirmWeight) > 0
+	}
 	return c.Kind != evidence.Measure || s.score(c, statement.NearWeight) == 0 && slices.ContainsFunc(c.Table.Measures, named)
 }
 

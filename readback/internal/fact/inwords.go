@@ -277,7 +277,8 @@ func (s *search) presence(m measure) []Test {
 // isCut reports whether a table lacks rows that the statement speaks of.
 func (s *search) isCut(t *evidence.Table) bool {
 	st := s.Statement
-	return t.Cut && !st.Context.Has(language.Shown) && st.Subject.Top == 0
+	asked := st.AskedTop == len(t.Body) && !st.Cues.Has(language.Whole)
+	return t.Cut && !st.Context.Has(language.Shown) && st.Subject.Top == 0 && !asked
 }
 
 // fields returns the sets of rows among which a member may be said to lead: with and without the weak members, within a

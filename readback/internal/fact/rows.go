@@ -55,6 +55,9 @@ func (s *search) selections(t *evidence.Table) []selection {
 	list.add(selection{rows: named, narrowed: narrowed, guesses: when(!d.Each || !s.Statement.Figure.IsBound(), never)})
 	list.add(selection{rows: near, narrowed: nearNarrowed})
 	list.add(selection{rows: firm, narrowed: firmNarrowed, guesses: count(!d.Whole && d.Statistic == "" && d.Picks&^statement.Other == 0)})
+	if d.Each && t.IsDated() && len(near) > 1 && (d.Has("complet", statement.NearWeight) || d.Has("ful", statement.NearWeight)) {
+		return selections{{rows: s.complete(t, near), narrowed: nearNarrowed}} // "every full month"
+	}
 	s.addComplete(&list, t, near, nearNarrowed)
 	if d.Each && s.Statement.Figure.IsBound() && len(near) > 1 && s.Statement.Cues.Has(language.Every, language.Nothing) && d.Picks&statement.Rest == 0 && d.Size == 0 {
 		return list

@@ -89,7 +89,7 @@ func (s *search) moves(points []point, direction int, shown *Fact) (tests []Test
 		return nil
 	case st.Steady:
 		return s.everyStep(points, cmp.Or(since, first*count(!based && first < last)), last, step)
-	case dated && len(st.Subject.Members[0].Names) > 1 && st.Cues.Has(language.Each): // "in both May and June"
+	case dated && len(st.Subject.Members) > 0 && len(st.Subject.Members[0].Names) > 1 && st.Cues.Has(language.Each): // "in both May and June"
 		return s.everyStep(points, max(first-1, 0), last, step)
 	case based:
 		return slices.Concat(step(since, last), step(until, last), step(since, last-count(!dated && s.isUnfinished(points[last].Period))))

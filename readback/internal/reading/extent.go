@@ -21,6 +21,10 @@ func (t *text) describeExtent(a *anchor) {
 	for c.outer == nil && c.previous != nil && len(c.previous.figures) == 0 && !c.joined {
 		c, from = c.previous, c.previous.first
 	}
+	if at := slices.IndexFunc(t.question.figures, t.question.isTopN); at >= 0 {
+		n, _ := t.question.figures[at].Figure.Value.Int64()
+		a.AskedTop = int(min(n, 1<<20))
+	}
 	if d.Picks = t.picksIn(from, to); a.Figure == nil {
 		return
 	}
@@ -38,10 +42,6 @@ func (t *text) describeExtent(a *anchor) {
 		d.Picks |= statement.Greatest
 	case numeral.AtLeast:
 		d.Picks |= statement.Least * statement.Picks(count(t.at(a.lead).Spells("as", "a")))
-	}
-	if at := slices.IndexFunc(t.question.figures, t.question.isTopN); at >= 0 {
-		n, _ := t.question.figures[at].Figure.Value.Int64()
-		a.AskedTop = int(min(n, 1<<20))
 	}
 	total := t.find(from, to, language.Total)
 	d.Whole = d.Statistic == evidence.Sum || total == c.first && t.at(total+1).Is(language.Determiner) || total >= 0 && t.at(total).Is(language.Function) && t.findFigure(a.last+1, total) == nil

@@ -82,7 +82,7 @@ func (t *text) reword(f *figure) {
 	switch {
 	case spread:
 		n.Qualifier, f.lead = numeral.Exact, f.first
-	case n.Qualifier == numeral.Exact && t.at(f.lead-1).Is(language.Passing):
+	case n.Qualifier == numeral.Exact && t.at(f.lead-1-count(t.at(f.lead-1).Text == "a")).Is(language.Passing):
 		n.Qualifier = numeral.Over
 	case n.Qualifier == numeral.Exact && t.at(f.last+1).Text == "and" && t.at(f.last+2).Text == "up" && t.at(f.last+3).Kind == words.Mark,
 		n.Qualifier == numeral.Exact && t.at(or).Text == "or" && t.at(or+1).Is(language.More) && !t.at(or+2).IsContent():

@@ -80,9 +80,7 @@ func (t *text) claimMentions(f *figure) {
 		tok := t.at(i)
 		switch m := tok.mention; {
 		case m != nil:
-			next := t.at(m.last + 1)
-			leadsOn := next.Spells("'s", ":") && t.at(m.last+2).figure != nil
-			if !linked || leadsOn || m.role == against || f.Figure.Form == numeral.Multiple && !m.isTime() {
+			if !linked || t.leadsOn(m) || m.role == against || f.Figure.Form == numeral.Multiple && !m.isTime() {
 				return
 			}
 			m.owner, i, reach = f, m.last, m.last+farthest
@@ -132,7 +130,7 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 	}
 	t.addClause(list, a, f)
 	for _, m := range s.mentions {
-		if c := t.at(m.first).clause; m.role == except && c.outer == a.clause && len(c.figures) == 0 {
+		if c := t.at(m.first).clause; m.role == except && (c.outer == a.clause || c.previous == a.clause) && len(c.figures) == 0 {
 			list.add(m, statement.Firm, true) // "sales (excluding Leeds) were"
 		}
 	}
@@ -145,7 +143,7 @@ func (t *text) describeMembers(a *anchor, f *figure) {
 		}
 	}
 	for _, m := range s.mentions {
-		if c := t.at(m.first).clause; m.first > a.last && m.owner == nil && (len(c.figures) == 0 && !c.bracketed || c == a.clause) {
+		if c := t.at(m.first).clause; m.first > a.last && m.owner == nil && !t.leadsOn(m) && (len(c.figures) == 0 && !c.bracketed || c == a.clause) {
 			list.add(m, statement.Weak, false)
 		}
 	}
@@ -271,7 +269,7 @@ func (t *text) leadsTo(m *mention, a *anchor) bool {
 	if next.Text == "," && t.at(m.last+2).Spells("whose", "which", "where", "who") {
 		return true
 	}
-	return a.lead-m.last <= 5 && (next.Spells("'s", "'", "(", ":", "at", "on", "with", ",") || next.figure != nil)
+	return a.lead-m.last <= 5 && (next.Spells("'s", "'", "(", ":", "at", "on", "with") || next.Text == "," && !m.isTime() || next.figure != nil)
 }
 
 // isBase reports whether f is the whole of which something is a part: "11 of 27", "a slice of our $5M".
@@ -308,4 +306,9 @@ func (list *members) narrowYears() {
 			list.Members[i].Names = []*evidence.Name{&year}
 		}
 	}
+}
+
+// leadsOn reports whether a name is that of the figure after it: "York's 26", "York: 26".
+func (t *text) leadsOn(m *mention) bool {
+	return t.at(m.last+1).Spells("'s", ":") && t.at(m.last+2).figure != nil
 }

@@ -206,14 +206,21 @@ func (t *text) lengthFor(f *figure) language.Sense {
 	return ""
 }
 
-// addElided finds the first quarter of "the first and third quarters".
+// addElided finds the quarters that are named by an ordinal alone: "the first and third quarters", "the second quarter beat the third".
 func (t *text) addElided(list []words.Word, found period.Mention) {
-	at := found.First - 2
+	const farthest = 12
 	isOrdinal := func(i int) bool { return t.at(i).figure != nil && t.at(i).figure.Figure.Form == numeral.Ordinal }
-	if !t.at(at+1).Is(language.Coordinator) || !isOrdinal(at) || !isOrdinal(found.First) || t.at(at).mention != nil {
+	if !isOrdinal(found.First) {
 		return
 	}
-	if other := t.index.Calendar.Find(slices.Concat(list[at:at+1], list[found.First+1:found.Last+1])); len(other) == 1 && other[0].First == 0 {
-		t.add(&mention{first: at, last: at, proper: true, name: &evidence.Name{Text: t.quote(at, at), Periods: other[0].Readings}}, statement.Time)
+	for at := found.First - 2; at <= found.Last+farthest; at++ {
+		listed := at == found.First-2 && t.at(at+1).Is(language.Coordinator)
+		alone := at > found.Last && t.at(at-1).Is(language.Determiner) && !t.at(at+1).IsContent() && t.at(at+1).Text != "-"
+		if !isOrdinal(at) || t.at(at).mention != nil || !listed && !alone {
+			continue
+		}
+		if other := t.index.Calendar.Find(slices.Concat(list[at:at+1], list[found.First+1:found.Last+1])); len(other) == 1 && other[0].First == 0 {
+			t.add(&mention{first: at, last: at, proper: true, name: &evidence.Name{Text: t.quote(at, at), Periods: other[0].Readings}}, statement.Time)
+		}
 	}
 }

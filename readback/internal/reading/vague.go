@@ -59,7 +59,7 @@ func (t *text) weighUnknownWords(a *anchor) {
 		case t.obscures(a, i):
 			unclear = true
 		case !t.isUnknown(tok):
-			known = known || names && tok.IsContent() && t.index.Knows(tok.Sense)
+			known = known || names && tok.IsContent() && (t.index.Knows(tok.Sense) || tok.Is(language.Average) && t.hasAverages())
 		case a.Relation >= statement.None, t.describesNoun(a, i):
 			unclear = true
 		case names && t.at(i-1).mention == nil:

@@ -134,6 +134,8 @@ func (t *text) movesAt(i int) bool {
 		return false
 	case tok.IsVerb(), t.at(i+1).Classes == tok.Classes, tok.Spells("up", "down") && before.IsVerb():
 		return true
+	case before.Is(language.To) && t.at(i-2).Is(language.Steady): // "continued to shrink"
+		return true
 	case before.Is(language.Negation, language.Copula, language.Steady, language.Change) && before.mention == nil:
 		return true
 	}

@@ -74,8 +74,10 @@ func (d *Description) Score(c *evidence.Column, least int) (score int) {
 		case w.Weight < least:
 		case c.Words.Has(w.Sense) && least < FirmWeight:
 			score += w.Weight + 1
-		case c.Has(w.Sense), c.Table.SQL != "" && c.Table.Words.Has(w.Sense), !w.Counted && !strings.HasSuffix(w.Text, "s") && c.Table.Things.Has(w.Sense):
+		case c.Has(w.Sense), c.Table.SQL != "" && c.Table.Words.Has(w.Sense):
 			score += w.Weight
+		case c.Table.Things.Has(w.Sense) && !w.Counted && !strings.HasSuffix(w.Text, "s") && !w.Classes.Has(language.Benchmark):
+			score += w.Weight // a table's name describes all its columns, though a table of targets makes no target of revenue
 		}
 	}
 	return score
