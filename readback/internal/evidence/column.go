@@ -158,6 +158,8 @@ func (c *Column) classify() Kind {
 		return Text
 	case c.GroupKey && c.Index > 0 && (declared.Unit.Known() || c.classesOfSources().Has(language.Money)):
 		return Measure // an amount of the row's own, such as a quota
+	case c.GroupKey && c.Index > 0 && declared.Role != units.Key && !c.Classes.Has(language.Key) && t.Columns[0].namesEachRow():
+		return Measure
 	case declared.Role == units.Key || declared.Role == units.Period || c.GroupKey:
 		return Key
 	}
@@ -166,6 +168,11 @@ func (c *Column) classify() Kind {
 		return Key
 	}
 	return Measure
+}
+
+func (c *Column) namesEachRow() bool {
+	rows := c.Table.Body
+	return c.Kind == Text && len(rows) > 1 && len(c.Groups(rows)) == len(rows)
 }
 
 // isLabel reports whether text has a letter outside its numbers and their units.
@@ -186,12 +193,15 @@ func isLabel(text string, locale numeral.Locale) bool {
 
 // unitInName returns the one unit of time, length or mass in a name such as days_open.
 func (c *Column) unitInName() (found units.Unit) {
-	if c.Classes.Has(language.Per, language.Share, language.Change, language.Good) || c.Words.Has("cost") || len(c.Constants) > 0 {
+	if c.Classes.Has(language.Share, language.Change, language.Good) || c.Words.Has("cost") || len(c.Constants) > 0 {
 		return units.Unit{}
 	}
 	for _, tok := range c.Table.Index.Language.Name(c.Name) {
+		if tok.Is(language.Per) {
+			break // hours_per_job is in hours
+		}
 		u, err := units.ParseUnit(tok.Text)
-		if err != nil || !tok.IsPlural() || tok.Spells("pounds", "tons") {
+		if err != nil || !tok.IsPlural() && !tok.Spells("km", "kg") || tok.Spells("pounds", "tons") {
 			continue
 		}
 		if found.Known() || !slices.Contains([]units.Dimension{units.Duration, units.Length, units.Mass}, u.Dimension()) {

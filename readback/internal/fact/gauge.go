@@ -51,9 +51,7 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 			columns = append(columns, c)
 		}
 	}
-	if best == 0 && st.Subject.Has("number", statement.FirmWeight) { // "the highest number of episodes" counts
-		columns = slices.DeleteFunc(columns, func(c *evidence.Column) bool { return c.IsMoney() || !c.IsTally() })
-	}
+	columns = s.ofKind(columns, best > 0)
 	if shown != nil {
 		own := shown.Terms[0].Column
 		if shown.Shape != Plain || own == nil || shown.Terms[0].Counts() {
@@ -183,4 +181,22 @@ func (s *search) changesOf(columns []*evidence.Column) (list []measure) {
 		}
 	}
 	return list
+}
+
+// ofKind keeps the counts for "the most common", and the other columns for "worth the most".
+func (s *search) ofKind(columns []*evidence.Column, named bool) []*evidence.Column {
+	st, kept := s.Statement, slices.Clone(columns)
+	isCount := func(c *evidence.Column) bool { return c.Statistic == evidence.Count }
+	switch {
+	case !named && st.Subject.Has("number", statement.FirmWeight):
+		return slices.DeleteFunc(kept, func(c *evidence.Column) bool { return c.IsMoney() || !c.IsTally() })
+	case st.Cues.Has(language.Frequency) && (named || !slices.ContainsFunc(columns, (*evidence.Column).IsAverage)):
+		kept = slices.DeleteFunc(kept, func(c *evidence.Column) bool { return !isCount(c) })
+	case st.Subject.Has("amount", statement.FirmWeight):
+		kept = slices.DeleteFunc(kept, isCount)
+	}
+	if len(kept) == 0 {
+		return columns
+	}
+	return kept
 }

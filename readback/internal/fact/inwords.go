@@ -241,7 +241,7 @@ func (s *search) majority(m measure) []Test {
 func (s *search) presence(m measure) []Test {
 	st, t, c := s.Statement, m.table, m.column
 	for _, member := range st.Subject.Members {
-		kept := t.Place(member.Names[0]).Standing == evidence.Only || member.IsTime() && t.Covers(c, member.Names[0])
+		kept := t.Place(member.Names[0]).Standing == evidence.Only || c != nil && c.Standing(member.Names[0]) == evidence.Only || member.IsTime() && t.Covers(c, member.Names[0])
 		if _, ok := member.Rows(t); !ok && member.Strength > statement.Weak && !kept {
 			return nil
 		}
@@ -253,6 +253,11 @@ func (s *search) presence(m measure) []Test {
 		return []Test{{Expr: countOf(t, selection{rows: t.Body}), Holds: true}}
 	}
 	own, _ := st.Subject.Narrow(t, statement.Near)
+	for _, member := range st.Against.Members {
+		if rows, ok := member.Rows(t); ok && len(rows) == 0 && st.Relation == statement.None {
+			own = nil // it has no row
+		}
+	}
 	named := c != nil && s.ownScore(c) > 0
 	switch {
 	case c != nil && !c.Adds() && len(own) > 1 && st.Relation == statement.None:

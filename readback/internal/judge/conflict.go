@@ -69,7 +69,7 @@ func isColumns(t fact.Term, m statement.Member) bool {
 
 func otherMember(s *statement.Statement, f *fact.Fact) string {
 	for _, m := range s.Subject.Members {
-		if m.Strength > statement.Weak && !isAbout(s, f, m) {
+		if m.Strength > statement.Weak && !isAbout(s, f, m) && !isForecast(s, f, m) {
 			if m.Except {
 				return "which does not leave out " + m.Text()
 			}
@@ -247,4 +247,13 @@ func otherPeriod(s *statement.Statement, f *fact.Fact) (statement.Member, bool) 
 	return d.Members[at], c.Standing(n) == evidence.Absent && slices.ContainsFunc(c.Table.Measures, func(twin *evidence.Column) bool {
 		return twin.Standing(n) == evidence.Only && slices.Equal(twin.Words, c.Words)
 	})
+}
+
+// isForecast reports whether a fact is a what-if for a time that is still to come, and so is worked out from another time.
+func isForecast(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
+	if f.Shape != fact.Compound || !m.IsTime() || !s.Context.Has(language.Modal) {
+		return false
+	}
+	p := m.Names[0].Periods[0]
+	return p.HasYear() && p.Compare(f.Terms[0].Table.Index.Calendar.Today()) > 0
 }

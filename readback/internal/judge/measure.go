@@ -75,6 +75,8 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return false
 	case own != nil && own.Words.HasAny(s.Subject.Counted()) && !slices.ContainsFunc(rival.Words, func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }):
 		return false // it counts just what the noun says, and only the rival's sources are named
+	case own != nil && isNarrowerCount(s, own, rival):
+		return false
 	case lead >= statement.NearWeight:
 		return true
 	case own == nil:
@@ -158,7 +160,8 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 		for _, other := range x.Language.Contrasts(w.Sense) {
 			isOther := made(other) && !t.Table.IsOfRecords() || c.Words.Has(other)
 			mayBeDerived := c.Words.Has(w.Sense) && (c.Statistic == evidence.Change || c.Statistic == evidence.Ratio || c.Statistic == evidence.Difference || c.Statistic == "" || len(c.Sources) > 1)
-			if isOther && !said(other) && !mayBeDerived {
+			ingredient := !c.Words.Has(other) && len(c.Sources) > 1 && slices.ContainsFunc(c.Words, said) // a margin is made from cost
+			if isOther && !said(other) && !ingredient && !mayBeDerived {
 				return "which is not " + w.Text
 			}
 		}
@@ -230,4 +233,11 @@ func isGivenBeside(s *statement.Statement, rival fact.Term, own *evidence.Column
 	return ok && slices.ContainsFunc(s.Nearby[:s.OnLine], func(other *statement.Statement) bool {
 		return !other.Figure.IsBound() && other.Fits(q) && other.Subject.Score(rival.Column, statement.FirmWeight) >= other.Subject.Score(own, statement.FirmWeight)
 	})
+}
+
+// isNarrowerCount reports whether a column counts some of a rival's things, and the clause says which: "186 reviews got a reply".
+func isNarrowerCount(s *statement.Statement, own, rival *evidence.Column) bool {
+	said := func(w sense) bool { return s.Subject.Has(w, statement.NearWeight) }
+	counted := rival.Statistic == evidence.Count && rival.Filters == nil && rival.Words.HasAny(s.Subject.Counted()) && !s.Base
+	return counted && own.Table == rival.Table && own.IsTally() && !own.IsMoney() && (own.Filters != nil || own.Statistic == evidence.Count && !own.Distinct) && slices.ContainsFunc(own.Words.Without(rival.Words), said)
 }

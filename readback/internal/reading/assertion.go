@@ -37,6 +37,11 @@ func (t *text) quantify(a *anchor) {
 			a.Quantifier = statement.EveryRow
 		}
 	}
+	if slices.ContainsFunc(t.tokens[c.first:c.end], func(tok token) bool {
+		return tok.Text == "all" && tok.Is(language.Total) && t.at(t.tokenAt(tok.End)).IsContent()
+	}) {
+		a.Quantifier = statement.EveryRow // "in all regions"
+	}
 	if t.at(c.first).Text == "most" && a.first > c.first {
 		a.Quantifier = statement.MostRows
 	}
@@ -58,7 +63,8 @@ func (t *text) nameMeasure(a *anchor) {
 	}
 	for i := c.first; i < c.end; i++ {
 		modifies := t.at(i+1).mention == nil && t.isInAName(t.at(i+1).Sense) && !t.isInOneName(t.at(i).Sense, t.at(i+1).Sense)
-		if thing := a.last < i && i < ranked && (t.isThing(t.at(i).Sense) || t.at(i).IsPlural() || i+1 < ranked); !thing && !modifies {
+		isNoun := t.isThing(t.at(i).Sense) && !t.at(i).Is(language.Benchmark) || t.at(i).IsPlural()
+		if thing := a.last < i && i < ranked && (isNoun || i+1 < ranked); !thing && !modifies {
 			t.addWord(&a.Subject, i, statement.FirmWeight)
 		}
 	}

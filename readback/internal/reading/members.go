@@ -236,8 +236,8 @@ func (t *text) addClause(list *members, a *anchor, f *figure) {
 		between := slices.ContainsFunc(a.clause.figures, func(g *figure) bool { return a.last < g.first && g.first < m.first })
 		switch {
 		case m.first < a.first:
-		case a.Subject.Picks.Has(statement.Other) && m.owner != nil && m.owner.first > a.first && m.owner.clause == a.clause:
-			list.add(m, statement.Firm, true) // "against 4 worth $710K for Marcus"
+		case t.sharesName(f, m):
+			list.add(m, statement.Firm, true)
 		case m.owner == nil && !between && (f == nil || f == a.clause.figures[len(a.clause.figures)-1]):
 			list.add(m, statement.Near, true)
 		case a.Relation != statement.Change && (m.isTime() || m.owner != nil):
@@ -311,4 +311,14 @@ func (list *members) narrowYears() {
 // leadsOn reports whether a name is that of the figure after it: "York's 26", "York: 26".
 func (t *text) leadsOn(m *mention) bool {
 	return t.at(m.last+1).Spells("'s", ":") && t.at(m.last+2).figure != nil
+}
+
+// sharesName reports whether the name after a later figure of the clause is f's too: "against 4 worth $7K for Marcus", "$5 on 3 orders in May".
+func (t *text) sharesName(f *figure, m *mention) bool {
+	g := m.owner
+	if f == nil || g == nil || g.first <= f.first || g.clause != f.clause {
+		return false
+	}
+	linked := g.lead-f.last <= 3 && t.at(g.lead-1).Spells("on", "from", "across", "for") && formOf(g) != formOf(f)
+	return f.Subject.Picks.Has(statement.Other) || m.isTime() && linked && f.Relation == statement.Level && g.Relation == statement.Level
 }

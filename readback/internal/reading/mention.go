@@ -128,8 +128,9 @@ func (t *text) labelAt(first int, match evidence.Match) *mention {
 	if len(tokens) == 1 && !match.Whole && t.at(first-1).mention != nil && t.at(first-1).mention.proper && t.at(first-1).mention.name.Rivals(&evidence.Name{Labels: match.Labels}) {
 		return nil // more of the name before it
 	}
-	if len(tokens) == 1 && !match.Whole && (t.index.Names(tokens[0].Sense) && tokens[0].IsVerb() || !m.proper && (shared || len(match.Labels) > 2)) {
-		return nil // a word that a column has too, or that many labels have
+	verb := tokens[0].IsVerb() && (t.index.Names(tokens[0].Sense) || !match.Exact && !capital)
+	if len(tokens) == 1 && !match.Whole && (verb || !m.proper && (shared || len(match.Labels) > 2)) {
+		return nil // a verb, a word that a column has too, or one that many labels have
 	}
 	// Where the data itself writes a label in lower case, a capital is not needed to tell it from a word.
 	if spelled := match.Whole && match.Exact && inCells && !shared; spelled && t.quote(m.first, m.last) == match.Labels[0].Text {

@@ -128,7 +128,7 @@ func (f *figure) countsSubject() bool { return f.Definite && f.Figure.IsPlain() 
 
 // movesAt reports whether a word of direction is its clause's verb: "rose", "went up", "is down", "kept sliding", "saw an increase".
 func (t *text) movesAt(i int) bool {
-	tok, before := t.at(i), t.at(i-1)
+	tok, before := t.at(i), t.at(t.skip(i-1, -1, language.Every))
 	switch {
 	case !tok.Is(language.Up, language.Down):
 		return false
@@ -154,6 +154,8 @@ func (t *text) comparesAt(a *anchor) bool {
 	case tok.Is(language.More, language.Less) && !tok.Is(language.Versus) && !particle:
 		predicate := t.at(a.last+1).Text == "," && t.find(a.first-3, a.first, language.Copula) >= 0
 		return predicate || t.findMark(a.last+1, min(a.last+10, a.clause.end), "than")
+	case tok.IsVerb() && t.findMark(a.last+1, a.clause.end, "than"):
+		return false // "misses its date more often than"
 	case m != nil:
 		return m.role == against && !particle && !t.at(m.last+1).Is(language.To) // not "led the team to"
 	}
