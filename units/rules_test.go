@@ -28,6 +28,8 @@ func TestDefaultRules(t *testing.T) {
 		"minutes measure":      "avg_min, first_reply_min, resp_min, delay_min",
 		"grams measure":        "weight_g, Protein (g)",
 		"kwh measure":          "energy_kwh, kwh",
+		"celsius measure":      "temp_c, temperature_celsius",
+		"fahrenheit measure":   "max_fahrenheit",
 		"tb measure":           "storage_tb",
 		"m2 measure":           "floor_m2, sqm, lot_sq_m",
 		"sqft measure":         "living_sqft",

@@ -102,6 +102,7 @@ func TestOtherLanguages(t *testing.T) {
 		wantReadings(t, Calendar{Now: saturday, Language: language}, map[string]string{texts[0]: november, texts[1]: q3, texts[2]: lastYear})
 	}
 	wantReadings(t, Calendar{Now: saturday, Language: "pt"}, map[string]string{"março de 2025": "250301-250331"})
+	wantReadings(t, Calendar{Now: saturday, Language: "fr"}, map[string]string{"au T3 2025": q3})
 	wantReadings(t, Calendar{Now: saturday, Language: "de"}, map[string]string{"hier sagt Marco": ""})
 	wantReadings(t, Calendar{Now: saturday, Language: "ja", FiscalStart: time.April}, map[string]string{
 		"2025年度": "250401-260331", "先月と2025年3月5日": november + "; 250305-250305",

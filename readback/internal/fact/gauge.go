@@ -132,7 +132,7 @@ func (s *search) unnamedGauges(t *evidence.Table) (list []measure) {
 	if st := s.Statement; !slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.Statistic != "" }) && (st.Relation != statement.Comparison || !s.isQuantified()) {
 		list = append(list, measure{table: t, on: func(rows evidence.Rows) *operand { return s.leaf(countOf(t, selection{rows: rows}), nil, rows) }})
 	}
-	if st := s.Statement; st.Relation <= statement.Trend && !st.Subject.Has("number", statement.FirmWeight) {
+	if st := s.Statement; st.Relation <= statement.Trend && !st.Cues.Has(language.Frequency) {
 		list = append(list, s.quotients(t, func(a, b *evidence.Column) bool {
 			return b.Statistic == evidence.Count || a.IsComparable(b) && !st.Cues.Has(language.Degree) || st.ByQuality
 		})...)

@@ -161,7 +161,7 @@ func areAlike(a, b *operand) bool {
 	}
 	if a.isRowCount() != b.isRowCount() && a.column != nil != (b.column != nil) {
 		other := cmp.Or(a.column, b.column)
-		return other.Statistic == evidence.Count && len(other.Table.Body) == 1
+		return (other.Statistic == evidence.Count || other.Unit.Dimension() == units.Counted) && len(other.Table.Body) == 1
 	}
 	relative := func(k kind) bool { return k == share || k == quotient }
 	return isRate(a) == isRate(b) && (a.kind == b.kind || relative(a.kind) && relative(b.kind) || a.kind == amount || b.kind == amount)

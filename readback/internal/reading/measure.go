@@ -98,7 +98,7 @@ func (t *text) describeMeasure(a *anchor) {
 	}
 	t.addHead(a, start)
 	if a.Figure != nil && a.Figure.Rate { // "8 tickets per 1,000 orders"
-		t.addWords(&a.Subject, a.first+1, a.first+2, statement.ModifierWeight)
+		t.addWord(&a.Subject, a.first+slices.IndexFunc(t.tokens[a.first:a.last], func(tok token) bool { return tok.IsPlural() }), statement.ModifierWeight)
 		t.addWords(&a.Against, a.last+1, t.phraseEnd(a.last+1), statement.FirmWeight)
 	}
 	t.addTail(a, end)

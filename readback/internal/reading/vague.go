@@ -104,7 +104,7 @@ func (t *text) obscures(a *anchor, i int) bool {
 	case tok.does(language.More, language.Less) && i > a.last && t.at(i-1).Is(language.Preposition): // "outranks Jazz on fewer units"
 		return true
 	case tok.does(language.Loss) && a.Relation == statement.None: // "no class lost revenue"
-		return !t.index.Knows(tok.Sense) && t.isInAName(t.at(i+1).Sense)
+		return !t.index.Knows(tok.Sense) && t.isInAName(t.at(t.skip(i+1, 1, language.Function)).Sense)
 	case tok.Text == "both":
 		return i == a.clause.first && t.at(i+1).IsVerb()
 	case tok.does(moving...): // "most of the gain"

@@ -87,7 +87,9 @@ func (f *Figure) Supplies(v units.Value) bool {
 
 // UnitFor returns the unit in which f reads a quantity. A quotient of unknown units is a fraction to a figure that is a share.
 func (f *Figure) UnitFor(q formula.Quantity) units.Unit {
-	switch {
+	switch _, per, _ := q.Unit.Per(); {
+	case f.Rate && per.Dimension() == units.Money:
+		return units.Fraction.Scaled(q.Unit.Factor())
 	case f.PerUnit && f.Unit.Factor().Cmp(units.Int(1)) < 0 && (q.Unit == units.Fraction || q.Quotient && q.Unit == units.Unit{}):
 		return f.Unit.Base() // "44 cents on the dollar"
 	case f.PerUnit && q.Unit == units.Fraction:
