@@ -41,12 +41,12 @@ func (t *Turn) Check(ctx context.Context, draft Draft) (Report, error) {
 	if !t.begun() {
 		return Report{}, errNoTurn
 	}
-	return t.newChecker().check(ctx, draft), nil
+	return t.newVerifier().check(ctx, draft), nil
 }
 
-// A checker judges a draft, or the growing text of a stream. It reads each
+// A verifier judges a draft, or the growing text of a stream. It reads each
 // result again at most once. It is for one goroutine at a time.
-type checker struct {
+type verifier struct {
 	turn    *Turn
 	entries []*entry
 	judge   *judge.Judge
@@ -60,10 +60,10 @@ type reread struct {
 	err   error
 }
 
-func (t *Turn) newChecker() *checker { return &checker{turn: t, rereads: map[int]reread{}} }
+func (t *Turn) newVerifier() *verifier { return &verifier{turn: t, rereads: map[int]reread{}} }
 
 // check is judge as an observed step.
-func (k *checker) check(ctx context.Context, draft Draft) Report {
+func (k *verifier) check(ctx context.Context, draft Draft) Report {
 	ctx, step := k.turn.start(ctx, Event{Kind: CheckEvent})
 	report := k.report(ctx, draft)
 	if step.hook != nil {
@@ -76,9 +76,9 @@ func (k *checker) check(ctx context.Context, draft Draft) Report {
 	return report
 }
 
-func (k *checker) report(ctx context.Context, draft Draft) Report {
+func (k *verifier) report(ctx context.Context, draft Draft) Report {
 	k.catchUp()
-	c := &checked{turn: k.turn, draft: draft, entries: k.entries, readAgain: map[int]time.Time{}}
+	c := &reportData{turn: k.turn, draft: draft, entries: k.entries, readAgain: map[int]time.Time{}}
 	if len(draft.Text) > maxDraftBytes {
 		c.problem = "it is longer than 1 MiB"
 		return Report{c}
@@ -104,7 +104,7 @@ func (k *checker) report(ctx context.Context, draft Draft) Report {
 }
 
 // catchUp makes a judge for the results gathered so far.
-func (k *checker) catchUp() {
+func (k *verifier) catchUp() {
 	entries := k.turn.snapshot()
 	if k.judge != nil && len(entries) == len(k.entries) {
 		return
@@ -121,7 +121,7 @@ func (k *checker) catchUp() {
 	k.judge = judge.New(turn)
 }
 
-func (k *checker) reread(ctx context.Context, result int) (*judge.Fresh, error) {
+func (k *verifier) reread(ctx context.Context, result int) (*judge.Fresh, error) {
 	e := k.entries[result]
 	if e.again == nil || !k.turn.policy.readsAgain(e) {
 		return nil, nil
@@ -164,7 +164,7 @@ func (t *Turn) claimsFor(draft Draft) []Claim {
 }
 
 // blameChanges calls a number stale, not wrong, if its result was replayed and had changed.
-func (c *checked) blameChanges() {
+func (c *reportData) blameChanges() {
 	for i, f := range c.findings {
 		if f.Status == judge.Disagree && slices.ContainsFunc(f.Results, func(r int) bool { return c.entries[r].changed }) {
 			c.findings[i].Status = judge.Stale
@@ -174,7 +174,7 @@ func (c *checked) blameChanges() {
 }
 
 // aliases returns the other names of a value in a result: the catalog's, and a numbered weekday's.
-func (k *checker) aliases(value string) []string {
+func (k *verifier) aliases(value string) []string {
 	names := k.prober.turn.aliases(value)
 	for _, e := range k.prober.entries {
 		for _, codes := range e.weekdays {

@@ -21,7 +21,7 @@ func checkLinkPrefixes(prefixes []string) error {
 }
 
 // allowedLinks tells which addresses an answer may keep. Any other could carry data away.
-func (c *checked) allowedLinks() func(address string) bool {
+func (c *reportData) allowedLinks() func(address string) bool {
 	held := sync.OnceValue(func() map[string]bool {
 		addresses := map[string]bool{}
 		for _, e := range c.entries {

@@ -28,10 +28,10 @@ const (
 // A liveDraft is one attempt's [Attempt.Stream].
 type liveDraft struct {
 	// ctx is the attempt's, kept because Write takes none.
-	ctx     context.Context
-	out     *outlet
-	checker *checker
-	since   int
+	ctx      context.Context
+	out      *outlet
+	verifier *verifier
+	since    int
 
 	mu     sync.Mutex
 	closed bool
@@ -48,9 +48,9 @@ type passage struct {
 	released, checked int
 }
 
-func (o *outlet) openDraft(ctx context.Context, k *checker, since int) *liveDraft {
+func (o *outlet) openDraft(ctx context.Context, k *verifier, since int) *liveDraft {
 	o.reset()
-	o.draft = &liveDraft{ctx: ctx, out: o, checker: k, since: since}
+	o.draft = &liveDraft{ctx: ctx, out: o, verifier: k, since: since}
 	return o.draft
 }
 
@@ -70,11 +70,11 @@ func (d *liveDraft) Write(chunk []byte) (int, error) {
 		return 0, io.ErrClosedPipe
 	case len(d.text) > maxDraftBytes:
 		return len(chunk), nil // the check will refuse it
-	case d.checker.turn.form.Format == JSON:
+	case d.verifier.turn.form.Format == JSON:
 		return len(chunk), nil // a part of it is no JSON
 	}
 	d.text = append(d.text, chunk...)
-	if d.checker.turn.policy.Mode == Observe {
+	if d.verifier.turn.policy.Mode == Observe {
 		d.passThrough()
 		return len(chunk), nil
 	}
@@ -100,7 +100,7 @@ func (d *liveDraft) passThrough() {
 // as the first number that must wait. Whole means that no text will follow.
 func (d *liveDraft) release(end int, whole bool) Report {
 	d.checked = end
-	report := d.checker.report(d.ctx, Draft{Text: string(d.text[:end])})
+	report := d.verifier.report(d.ctx, Draft{Text: string(d.text[:end])})
 	c := report.c
 	if c.problem != "" || onlyUnverifiable(c.entries[d.since:]) {
 		return report
@@ -140,7 +140,7 @@ func (d *liveDraft) release(end int, whole bool) Report {
 	return report
 }
 
-func (c *checked) mustWait(f judge.Finding, whole bool) bool {
+func (c *reportData) mustWait(f judge.Finding, whole bool) bool {
 	return f.Open && !whole || fails(f) && c.turn.policy.Mode != Withhold
 }
 
@@ -172,7 +172,7 @@ type watcherKey struct{}
 // watchGather reports a step that an agent takes on the turn itself, as the tool that would have taken it.
 func (t *Turn) watchGather(ctx context.Context, recipe Recipe) func(Result, error) {
 	d, ok := ctx.Value(watcherKey{}).(*liveDraft)
-	if !ok || d.checker.turn.turnState != t.turnState {
+	if !ok || d.verifier.turn.turnState != t.turnState {
 		return func(Result, error) {}
 	}
 	tool := map[SourceKind]string{QuerySource: "run_sql", PublishedSource: "published", DefinitionSource: "describe"}[recipe.Kind]
@@ -192,7 +192,7 @@ func (d *liveDraft) beginCall(tool string) int {
 	if d.closed {
 		return 0
 	}
-	if len(d.text) > d.released && d.checker.turn.policy.Mode != Observe {
+	if len(d.text) > d.released && d.verifier.turn.policy.Mode != Observe {
 		d.places = append(d.places, len(d.text))
 		if report := d.release(len(d.text), true); d.released < len(d.text) {
 			d.out.sendRejection(report)
@@ -207,7 +207,7 @@ func (d *liveDraft) beginCall(tool string) int {
 
 func (d *liveDraft) endCall(tool string, number int, failed bool, gave func(id string) bool) {
 	u := Update{Kind: ToolResultUpdate, Tool: tool, Call: number, Failed: failed}
-	for _, e := range d.checker.turn.snapshot() {
+	for _, e := range d.verifier.turn.snapshot() {
 		if gave(e.ID) {
 			u.Previews = append(u.Previews, e.preview())
 		}

@@ -158,11 +158,11 @@ func (t *Turn) handOver(position int) int {
 }
 
 func (l *loop) attempt(ctx context.Context, agent Agent, attempt Attempt, since int) (Report, error) {
-	checker := l.turn.newChecker()
+	verifier := l.turn.newVerifier()
 	attempt.Tools, attempt.Stream = l.turn.Tools(), io.Discard
 	agentCtx := ctx
 	if l.out != nil {
-		s := l.out.openDraft(ctx, checker, since)
+		s := l.out.openDraft(ctx, verifier, since)
 		attempt.Tools, attempt.Stream = s.watch(attempt.Tools), s
 		agentCtx = context.WithValue(ctx, watcherKey{}, s)
 	}
@@ -179,7 +179,7 @@ func (l *loop) attempt(ctx context.Context, agent Agent, attempt Attempt, since 
 	if err != nil {
 		return Report{}, err
 	}
-	report := checker.check(ctx, draft)
+	report := verifier.check(ctx, draft)
 	if report.c.problem == "" && strings.TrimSpace(render.Show(draft.Text).Text) == "" {
 		report.c.problem = "it is empty"
 	}

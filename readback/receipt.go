@@ -9,14 +9,14 @@ import (
 
 // describe makes the public findings, placed as in v. Receipts and digests are
 // worked out only here, so that a check that nobody inspects does not pay for them.
-func (c *checked) describe(v view) []Finding {
+func (c *reportData) describe(v view) []Finding {
 	if c == nil {
 		return []Finding{}
 	}
 	return c.describeSome(c.findings, v)
 }
 
-func (c *checked) describeSome(judged []judge.Finding, v view) []Finding {
+func (c *reportData) describeSome(judged []judge.Finding, v view) []Finding {
 	findings := make([]Finding, len(judged))
 	for i, f := range judged {
 		findings[i] = c.finding(f)
@@ -26,13 +26,13 @@ func (c *checked) describeSome(judged []judge.Finding, v view) []Finding {
 }
 
 // findingsIn gives those that touch a range of the redacted text.
-func (c *checked) findingsIn(from, to int) []judge.Finding {
+func (c *reportData) findingsIn(from, to int) []judge.Finding {
 	first := sort.Search(len(c.findings), func(i int) bool { return c.findings[i].End > from })
 	last := sort.Search(len(c.findings), func(i int) bool { return c.findings[i].Start >= to })
 	return c.findings[first:max(first, last)]
 }
 
-func (c *checked) finding(f judge.Finding) Finding {
+func (c *reportData) finding(f judge.Finding) Finding {
 	out := Finding{Text: c.text.text[f.Start:f.End], Status: Status(f.Status), Rule: f.Rule, Reason: f.Reason}
 	out.Start, out.End = c.citations.InDraft(c.text.original(f.Start, f.End))
 	out.Pointer = c.data.Pointer(f.Start)
@@ -48,7 +48,7 @@ func (c *checked) finding(f judge.Finding) Finding {
 	return out
 }
 
-func (c *checked) receipt(f judge.Finding) *Receipt {
+func (c *reportData) receipt(f judge.Finding) *Receipt {
 	r := &Receipt{From: f.From, Stated: f.Method == judge.ByClaim, Found: string(f.Method), Value: f.Value.String(), Unit: unitName(f.Unit), Sources: []Source{}}
 	for _, cited := range f.Cells {
 		e := c.entries[cited.Result]
@@ -62,7 +62,7 @@ func (c *checked) receipt(f judge.Finding) *Receipt {
 	return r
 }
 
-func (c *checked) source(result int, cells []judge.Cited) Source {
+func (c *reportData) source(result int, cells []judge.Cited) Source {
 	e := c.entries[result]
 	s := e.source()
 	if at, again := c.readAgain[result]; again {

@@ -106,7 +106,7 @@ func (r redacted) lastBefore(at int) (move, bool) {
 
 // rejectForgedMarks stops a figure from posing as a mark, as in "[account-90000]".
 // Marks of one digit pass, for text that was redacted before it reached the turn.
-func (c *checked) rejectForgedMarks() {
+func (c *reportData) rejectForgedMarks() {
 	i := 0
 	for _, mark := range redact.Marks(c.text.text) {
 		if digits := len(mark.Mark) - len(mark.Kind) - len("[-]"); digits == 1 || c.knowsMark(mark.Mark) {
@@ -123,7 +123,7 @@ func (c *checked) rejectForgedMarks() {
 	}
 }
 
-func (c *checked) knowsMark(mark string) bool {
+func (c *reportData) knowsMark(mark string) bool {
 	if c.turn.marks.Issued(mark) || strings.Contains(c.turn.question, mark) {
 		return true
 	}

@@ -15,10 +15,10 @@ const jsonVersion = 1
 
 // A Report is the result of checking one draft. Only a check can make one: the
 // zero Report has not passed, and gives no text.
-type Report struct{ c *checked }
+type Report struct{ c *reportData }
 
-// checked is all that a check found. It does not change.
-type checked struct {
+// reportData is all that a check found. It does not change.
+type reportData struct {
 	turn *Turn
 	// draft is without its citations.
 	draft     Draft
@@ -75,7 +75,7 @@ func (r Report) Stamp() Stamp {
 
 // support lists the results that the draft's numbers cite. A draft without
 // figures may lean on any that the turn has gathered.
-func (c *checked) support() []*entry {
+func (c *reportData) support() []*entry {
 	var cited []*entry
 	for _, f := range c.findings {
 		for _, i := range f.Results {

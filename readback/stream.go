@@ -180,7 +180,7 @@ func (o *outlet) closeDraft() {
 
 // catchUp sends what the reader lacks of text, which is the start of a view of c.
 // If later markup has changed how earlier text is written, that is taken back first.
-func (o *outlet) catchUp(text string, c *checked, v view) {
+func (o *outlet) catchUp(text string, c *reportData, v view) {
 	if !strings.HasPrefix(text, o.shown.String()) {
 		o.reset()
 	}

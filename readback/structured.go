@@ -67,7 +67,7 @@ func (a Answer) Decode(into any) error {
 }
 
 // read sets c's text, and returns what the judge is to read of it.
-func (c *checked) read(draft Draft) (judge.Answer, error) {
+func (c *reportData) read(draft Draft) (judge.Answer, error) {
 	c.draft.Text, c.citations = citation.Cut(draft.Text)
 	reader := c.reader()
 	edits, err := reader.Edits(c.draft.Text)
@@ -96,7 +96,7 @@ func (c *checked) read(draft Draft) (judge.Answer, error) {
 	return answer, nil
 }
 
-func (c *checked) reader() *structured.Reader {
+func (c *reportData) reader() *structured.Reader {
 	t := c.turn
 	r := &structured.Reader{
 		JSON: t.form.Format == JSON, Skip: t.form.Skip, Locale: t.policy.locale,
@@ -109,7 +109,7 @@ func (c *checked) reader() *structured.Reader {
 }
 
 // cited lists the draft's citations and those of the rows that were filled in, at their places in c's text.
-func (c *checked) cited(draft string, edits []structured.Edit) citation.List {
+func (c *reportData) cited(draft string, edits []structured.Edit) citation.List {
 	list := slices.Clone(c.citations)
 	for i, cited := range list {
 		if c.turn.form.Format == JSON {
@@ -139,7 +139,7 @@ func unescaped(written, formula string) string {
 }
 
 // notJSON says where a draft is at fault. Uncut maps the error's offset to the draft without its citations.
-func (c *checked) notJSON(draft string, err error, uncut func(int) int) error {
+func (c *reportData) notJSON(draft string, err error, uncut func(int) int) error {
 	bad, ok := errors.AsType[*structured.SyntaxError](err)
 	if !ok {
 		return err
@@ -191,7 +191,7 @@ func (v view) asMarkdown() view {
 	return v.insert(0, fence+"json\n")
 }
 
-func (c *checked) isJSON() bool { return c.turn.form.Format == JSON && c.data != nil }
+func (c *reportData) isJSON() bool { return c.turn.form.Format == JSON && c.data != nil }
 
 // markFor is what stands in for a finding that failed.
 func (v view) markFor(f judge.Finding) string {

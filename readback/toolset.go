@@ -266,7 +266,7 @@ func (t *Turn) readbackTool() Tool {
 		if a.Draft == "" {
 			return map[string]string{"verdict": "noted"}, nil
 		}
-		report := t.newChecker().check(ctx, Draft{Text: a.Draft})
+		report := t.newVerifier().check(ctx, Draft{Text: a.Draft})
 		if report.Passed() {
 			return map[string]string{"verdict": "pass", "text": report.redactedView().source()}, nil
 		}

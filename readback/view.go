@@ -63,7 +63,7 @@ func (r Report) withheldView() view {
 }
 
 // safeView is the redacted draft as safe Markdown, with cuts at some offsets of the former.
-func (c *checked) safeView(cuts []int) view {
+func (c *reportData) safeView(cuts []int) view {
 	return view{text: c.text.text, spans: spansOf(c.findings), cuts: cuts, links: c.allowedLinks(), isJSON: c.isJSON(), data: c.data}.safe()
 }
 

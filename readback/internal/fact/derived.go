@@ -27,7 +27,7 @@ func (s *search) addArithmetic() {
 	for _, m := range s.measures() {
 		for _, chosen := range s.selections(m.table) {
 			chosen.guesses += count(told && !tells(m.table))
-			if chosen.guesses+min(m.guesses, m.compared) > s.reach {
+			if chosen.guesses+min(m.guesses, m.compared) > s.maxGuesses {
 				continue
 			}
 			if d.Each && s.Statement.Figure.IsBound() && len(chosen.rows) > 1 {
@@ -42,7 +42,7 @@ func (s *search) addArithmetic() {
 				s.offerDerived(a, chosen.guesses+m.guesses)
 			}
 			own := guess{a, chosen.guesses + m.compared}
-			if own.guesses += chosen.guesses * count(m.column == nil); own.guesses > s.reach {
+			if own.guesses += chosen.guesses * count(m.column == nil); own.guesses > s.maxGuesses {
 				continue
 			}
 			for _, b := range s.bases(m, own) {
@@ -89,7 +89,7 @@ func (s *search) offerDerived(o *operand, guesses int) {
 
 func (s *search) pair(a, b *operand, guesses int, ops ...*operation) {
 	for _, op := range ops {
-		if asked := guesses + s.operationGuess(op); asked <= s.reach && s.isPlausible(op, a, b) {
+		if asked := guesses + s.operationGuess(op); asked <= s.maxGuesses && s.isPlausible(op, a, b) {
 			if o, ok := s.combine(op, a, b); ok {
 				s.offerDerived(&o, asked)
 			}
@@ -188,7 +188,7 @@ func (s *search) bases(m measure, a guess) (list []guess) {
 	for _, p := range remember(&s.partners, key, func() []partner { return s.partnersOf(m.table, m.column, a.rows) }) {
 		var b *operand
 		switch {
-		case a.guesses+p.guesses > s.reach:
+		case a.guesses+p.guesses > s.maxGuesses:
 		case p.mean:
 			b = s.leaf(formula.Apply(formula.Avg, ref(m.column, p.rows)), m.column, p.rows)
 		case p.twin != nil:
@@ -303,7 +303,7 @@ func (s *search) instead(t *evidence.Table, m statement.Member) evidence.Rows {
 func (s *search) scale(a guess) {
 	st := s.Statement
 	try := func(op byte, left, right formula.Expr, guesses int) {
-		if guesses += a.guesses; guesses <= s.reach {
+		if guesses += a.guesses; guesses <= s.maxGuesses {
 			if o := s.leaf(formula.Binary{Op: op, Left: left, Right: right}, a.column, a.rows); o != nil {
 				o.kind = amount + a.kind*kind(count(op != '*' || a.kind != tally))
 				s.offerDerived(o, guesses)

@@ -35,7 +35,7 @@ func (s *search) measures() (list []measure) {
 	}
 	for _, a := range list {
 		for _, b := range list {
-			if a.column != b.column && a.compared <= s.reach {
+			if a.column != b.column && a.compared <= s.maxGuesses {
 				list = append(list, s.between(a, b)...)
 			}
 		}
@@ -84,7 +84,7 @@ func (s *search) between(a, b measure) (list []measure) {
 		if op == subtract && s.isOfAChange() {
 			m.compared = guesses // "65% of the growth"
 		}
-		if min(m.guesses, m.compared) > s.reach || a.sample == nil || b.sample == nil || !op.takes(a.sample, b.sample) {
+		if min(m.guesses, m.compared) > s.maxGuesses || a.sample == nil || b.sample == nil || !op.takes(a.sample, b.sample) {
 			continue
 		}
 		if op == add && !s.Statement.Base && (s.namesContrast(a.column) || s.namesContrast(b.column)) {

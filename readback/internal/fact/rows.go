@@ -91,7 +91,7 @@ func (s *search) selections(t *evidence.Table) []selection {
 		s.addPicked(&list, t, within)
 		s.addLimited(&list, t, within)
 	}
-	if s.reach > 0 {
+	if s.maxGuesses > 0 {
 		s.addUnnamed(&list, t, named, narrowed)
 		s.addUnnamed(&list, t, firm, false)
 	}

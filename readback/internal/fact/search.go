@@ -50,8 +50,8 @@ type search struct {
 	Statement *statement.Statement
 	// shown are the facts of the statement's Nearby figures, with nil for one that has none.
 	shown []*Fact
-	// reach is the most guesses that a candidate may take.
-	reach int
+	// maxGuesses is the most that a candidate may take.
+	maxGuesses int
 	// written is the figure's size, and slack how far from it a value may roughly be and still agree.
 	written, slack float64
 	found          []Candidate
@@ -68,8 +68,8 @@ type search struct {
 	lastScale float64
 }
 
-func (f *Finder) search(st *statement.Statement, reach int) *search {
-	s := &search{Finder: f, Statement: st, reach: reach, shown: make([]*Fact, len(st.Nearby))}
+func (f *Finder) search(st *statement.Statement, maxGuesses int) *search {
+	s := &search{Finder: f, Statement: st, maxGuesses: maxGuesses, shown: make([]*Fact, len(st.Nearby))}
 	if st.Figure != nil {
 		s.written = math.Abs(rough(st.Figure.Value))
 		s.slack = Width(st.Figure) * s.written
@@ -89,8 +89,8 @@ func (f *Finder) Values(st *statement.Statement) []Candidate {
 
 // Candidates lists the values and the arithmetic that a statement may mean, the fewest guesses first.
 // Of those that take guesses, it keeps the ones that are near the figure.
-func (f *Finder) Candidates(st *statement.Statement, reach int) []Candidate {
-	s := f.search(st, reach)
+func (f *Finder) Candidates(st *statement.Statement, maxGuesses int) []Candidate {
+	s := f.search(st, maxGuesses)
 	s.addValues()
 	s.addArithmetic()
 	slices.SortStableFunc(s.found, func(a, b Candidate) int { return a.Guesses - b.Guesses })
@@ -166,7 +166,7 @@ const mostRows, mostColumns = 400, 12
 
 // offer makes a candidate of a value, unless it takes guesses and is far from the figure.
 func (s *search) offer(o *operand, guesses int) {
-	if s.Work++; o == nil || guesses > s.reach {
+	if s.Work++; o == nil || guesses > s.maxGuesses {
 		return
 	}
 	f, size := s.Statement.Figure, s.sizeOf(o)

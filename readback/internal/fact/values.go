@@ -16,7 +16,7 @@ import (
 func (s *search) addValues() {
 	for _, t := range s.Index.Results {
 		for _, chosen := range s.selections(t) {
-			if chosen.guesses > s.reach {
+			if chosen.guesses > s.maxGuesses {
 				continue
 			}
 			for _, c := range t.Columns {
@@ -55,7 +55,7 @@ func (s *search) addRepeats() {
 	const most = 200
 	st := s.Statement
 	others := s.Statements[:min(len(s.Statements), most)]
-	if s.reach == 0 {
+	if s.maxGuesses == 0 {
 		others = st.Nearby
 	}
 	for _, other := range others {
@@ -115,7 +115,7 @@ func (s *search) addColumn(c *evidence.Column, chosen selection) {
 	}
 	for _, a := range aggregates {
 		switch guesses := chosen.guesses + a.guesses(st, c); {
-		case guesses > s.reach || !s.admits(a.function):
+		case guesses > s.maxGuesses || !s.admits(a.function):
 		case chosen.guesses > 0 && !chosen.narrowed && !chosen.counted && len(chosen.rows) < len(c.Table.Body) && (a.function == formula.Min || a.function == formula.Max):
 			// Any cell is the greatest of some rows.
 		case a.function == formula.Sum:
@@ -148,7 +148,7 @@ func (s *search) addCell(c *evidence.Column, row, guesses int) {
 	for part, q := range numbers {
 		cell.Part = part
 		o := &operand{Quantity: q, leaf: cell, size: rough(q.Value), kind: kindOf(c), column: c, rows: cell.Rows}
-		if s.Statement.Figure.StartsRun(numbers[part:]) && guesses <= s.reach {
+		if s.Statement.Figure.StartsRun(numbers[part:]) && guesses <= s.maxGuesses {
 			s.found = append(s.found, Candidate{Guesses: guesses, Fits: true, Near: true, value: o})
 			return
 		}

@@ -54,10 +54,10 @@ func (c *check) byArithmetic(s *statement.Statement, v *verdict) {
 	}
 	// A table or a list can bear out a formula that one figure cannot.
 	least := 2 + count(!s.InProse && len(s.Series) > 0)
-	for reach := 1; reach <= mostGuesses && c.finder.Work <= mostTried; reach++ {
+	for guesses := 1; guesses <= mostGuesses && c.finder.Work <= mostTried; guesses++ {
 		before := c.finder.Work
-		candidates := c.finder.Candidates(s, reach)
-		if c.try(s, v, candidates); v.status != "" || c.finder.Work-before > mostPerFigure || reach >= least && isCrowded(s, candidates) {
+		candidates := c.finder.Candidates(s, guesses)
+		if c.try(s, v, candidates); v.status != "" || c.finder.Work-before > mostPerFigure || guesses >= least && isCrowded(s, candidates) {
 			return
 		}
 	}

@@ -75,22 +75,22 @@ func (list *members) rivals(nearer, m statement.Member) bool {
 // claimMentions gives each figure the mentions that follow it: "$5 for SMB in May", "3% (East)", "three Sales Agents".
 func (t *text) claimMentions(f *figure) {
 	const farthest = 5
-	linked, reach := true, f.last+farthest
-	for i := f.last + 1; i <= reach && i < f.clause.sentence.end; i++ {
+	linked, limit := true, f.last+farthest
+	for i := f.last + 1; i <= limit && i < f.clause.sentence.end; i++ {
 		tok := t.at(i)
 		switch m := tok.mention; {
 		case m != nil:
 			if !linked || t.leadsOn(m) || m.role == against || f.Figure.Form == numeral.Multiple && !m.isTime() {
 				return
 			}
-			m.owner, i, reach = f, m.last, m.last+farthest
+			m.owner, i, limit = f, m.last, m.last+farthest
 		case tok.figure == f.upper && f.upper != nil || tok.figure != nil && tok.figure.Exempt == "" || tok.qualifies:
 			return
 		case tok.Text == "(":
 			inner := t.at(i + 1).mention
 			if linked = true; inner == nil || !t.at(inner.last+1).Spells(")", ",") {
 				i = t.closing(i)
-				reach = i + farthest
+				limit = i + farthest
 			}
 		case tok.Kind == words.Mark && !tok.Spells("-", "'s", "'", "\"", "“", ")", "+") || tok.clause != f.clause && tok.Text != ")":
 			return
