@@ -106,11 +106,13 @@ func (u Unit) Known() bool { return u.Dimension() != Unknown }
 
 // Dimension returns the sort of quantity that u measures.
 func (u Unit) Dimension() Dimension {
-	p := u.parts()
-	if p.isRate() {
+	if u == (Unit{}) {
+		return Unknown
+	}
+	if u.handle.Value().per.dimension != Unknown { // read in place, since the parts are large to copy
 		return Rate
 	}
-	return p.top.dimension
+	return u.handle.Value().top.dimension
 }
 
 // Factor returns how many of its dimension's base unit one u is:

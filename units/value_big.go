@@ -81,6 +81,13 @@ func (v Value) roundRat(places int) Value {
 }
 
 func (v Value) ratMagnitude() int {
+	// Away from a power of ten, the nearest float settles it.
+	if v.rat.Num().IsInt64() && v.rat.Denom().IsInt64() {
+		exponent := math.Log10(math.Abs(float64(v.rat.Num().Int64()) / float64(v.rat.Denom().Int64())))
+		if math.Abs(exponent-math.Round(exponent)) > 1e-9 {
+			return int(math.Floor(exponent))
+		}
+	}
 	size := v.Abs()
 	magnitude := int(float64(v.rat.Num().BitLen()-v.rat.Denom().BitLen())*math.Log10(2)) + 1
 	for size.Cmp(Decimal(1, magnitude)) < 0 {

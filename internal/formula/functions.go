@@ -67,6 +67,7 @@ func (ev *evaluator) present(args []Expr) ([]Quantity, error) {
 		if err != nil {
 			return nil, err
 		}
+		values = slices.Grow(values, len(items))
 		for _, it := range items {
 			if !it.null {
 				values = append(values, it.Quantity)

@@ -229,7 +229,12 @@ func (t *Table) Find(text string) []Source {
 	if t.Index.Warehouse == nil {
 		return nil
 	}
-	return t.Index.Warehouse.Find(t.ID, text)
+	found, ok := t.found[text]
+	if !ok {
+		found = t.Index.Warehouse.Find(t.ID, text)
+		t.found[text] = found
+	}
+	return found
 }
 
 // GroupsLike splits rows by the column that a name is a value of.

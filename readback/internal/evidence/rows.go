@@ -27,6 +27,9 @@ func (r Rows) Intersect(s Rows) Rows {
 	if len(s) < len(r) {
 		r, s = s, r
 	}
+	if len(r) == 0 || s[0] <= r[0] && r[len(r)-1] <= s[len(s)-1] && s[len(s)-1]-s[0] == len(s)-1 {
+		return append(Rows{}, r...) // s has no gap, as a whole table has none
+	}
 	return r.Where(s.Has)
 }
 
@@ -34,7 +37,18 @@ func (r Rows) Intersect(s Rows) Rows {
 func (r Rows) Without(s Rows) Rows { return r.Where(func(row int) bool { return !s.Has(row) }) }
 
 // Union returns the rows that are in either.
-func (r Rows) Union(s Rows) Rows { return Sorted(slices.Concat(r, s)) }
+func (r Rows) Union(s Rows) Rows {
+	merged := make(Rows, 0, len(r)+len(s))
+	for len(r) > 0 && len(s) > 0 {
+		if s[0] < r[0] {
+			r, s = s, r
+		}
+		if merged, r = append(merged, r[0]), r[1:]; s[0] == merged[len(merged)-1] {
+			s = s[1:]
+		}
+	}
+	return append(append(merged, r...), s...)
+}
 
 // Within reports whether every row of r is in s.
 func (r Rows) Within(s Rows) bool {

@@ -33,11 +33,13 @@ type Table struct {
 	sources, labelSources []Source
 	places                map[*Name]Place
 	ranges                map[[2]int][]Range
+	found                 map[string][]Source
 	shared                map[*Table][][2]*Column
 }
 
 func newTable(x *Index, id int, r *Result) *Table {
 	t := &Table{Result: r, Index: x, ID: id, All: make(Rows, len(r.Rows)), places: map[*Name]Place{}, shared: map[*Table][][2]*Column{}}
+	t.found = map[string][]Source{}
 	for i := range t.All {
 		t.All[i] = i
 	}
