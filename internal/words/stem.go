@@ -34,7 +34,7 @@ func Stem(word string) string {
 			}
 		}
 	}
-	if n := len(word); n > shortest && word[n-1] == word[n-2] && word[n-1] >= 'a' && word[n-1] != 's' {
+	if n := len(word); n > shortest && word[n-1] == word[n-2] && word[n-1] >= 'a' && word[n-1] != 's' && word != "carr" { // "carried" has nothing to do with cars
 		word = word[:n-1]
 	}
 	return word

@@ -122,6 +122,12 @@ type Match struct {
 
 // Match returns the longest run of a label's words that tokens start with.
 func (x *Index) Match(tokens []language.Token) (best Match) {
+	if joined, ok := x.Language.Joined(tokens); ok && x.postings[joined.Sense] != nil {
+		if match := x.Match([]language.Token{joined}); match.Whole {
+			match.Length = 3 // two words and their hyphen
+			return match
+		}
+	}
 	bestRank, written := 0, tokens[0].Sense
 	for _, ending := range []string{"ion", "er"} { // "rejections" are rejected, and "freelancers" freelance
 		if stem, ok := strings.CutSuffix(string(tokens[0].Sense), ending); ok && len(stem) > 4 && x.postings[tokens[0].Sense] == nil && !x.Knows(tokens[0].Sense) {
@@ -203,6 +209,7 @@ type condition struct {
 
 func (x *Index) newCondition(f Filter) condition {
 	c := condition{Filter: f, negated: f.Op == "<>" || strings.HasPrefix(f.Op, "not ") || f.Op == "is null"}
+	c.negated = c.negated || f.isUnset()
 	column := x.senses(x.Language.Name(f.Column))
 	if dated(f.Days) || f.UnclearDays {
 		return c

@@ -3,7 +3,9 @@ package evidence
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -266,4 +268,9 @@ func (c *Column) Per() language.Sense {
 		}
 	}
 	return ""
+}
+
+// SumsThings reports whether c adds up a column that is named for what it counts, as seats and litres are.
+func (c *Column) SumsThings() bool {
+	return !c.money && !c.Unit.Known() && c.Statistic == Sum && len(c.Sources) == 1 && strings.EqualFold(c.Name, c.Sources[0].Column) && words.IsPlural(strings.ToLower(c.Name))
 }

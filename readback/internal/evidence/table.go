@@ -242,3 +242,8 @@ func (f Filter) Bound() (units.Value, bool) {
 
 // IsOfRecords reports whether a host's table describes each row in several ways, so that one sentence may have names from several rows.
 func (t *Table) IsOfRecords() bool { return t.SQL == "" && len(t.Columns)-len(t.Measures) >= 3 }
+
+// isUnset reports whether f keeps the rows on which a flag is off: refunded = 0.
+func (f Filter) isUnset() bool {
+	return f.Op == "=" && f.Aggregate == "" && len(f.Values) == 1 && slices.Contains([]string{"0", "false"}, f.Values[0].String())
+}

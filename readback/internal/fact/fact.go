@@ -20,6 +20,8 @@ type Fact struct {
 	Terms []Term
 	// Order is the sign of a comparison's first side less its base.
 	Order int
+	// Ends are the values of those two.
+	Ends [2]units.Value
 }
 
 // A Shape says what a formula does last, whatever its spelling: a/b - 1 is a Change.
@@ -62,7 +64,7 @@ func New(x *evidence.Index, e formula.Expr) (*Fact, error) {
 	a, errA := formula.Eval(side, x)
 	b, errB := formula.Eval(base, x)
 	if gap, err := formula.Combine('-', a, b); errA == nil && errB == nil && err == nil {
-		f.Order = gap.Value.Sign()
+		f.Order, f.Ends = gap.Value.Sign(), [2]units.Value{a.Value, b.Value}
 	}
 	return f, nil
 }

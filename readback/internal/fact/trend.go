@@ -87,10 +87,10 @@ func (s *search) moves(points []point, direction int, shown *Fact) (tests []Test
 	switch {
 	case first < 0 || since < 0:
 		return nil
+	case dated && len(st.Subject.Members) > 0 && len(st.Subject.Members[0].Names) > 1 && (st.Steady || st.Cues.Has(language.Each)):
+		return s.everyStep(points, max(first-1, 0), last, step) // "in both May and June"
 	case st.Steady:
 		return s.everyStep(points, cmp.Or(since, first*count(!based && first < last)), last, step)
-	case dated && len(st.Subject.Members) > 0 && len(st.Subject.Members[0].Names) > 1 && st.Cues.Has(language.Each): // "in both May and June"
-		return s.everyStep(points, max(first-1, 0), last, step)
 	case based:
 		return slices.Concat(step(since, last), step(until, last), step(since, last-count(!dated && s.isUnfinished(points[last].Period))))
 	case dated && first == last && shown == nil:
@@ -133,7 +133,10 @@ func within(points []point, members []statement.Member) (first, last int, named 
 	}
 	first = -1
 	for i, p := range points {
-		if slices.ContainsFunc(members[at].Names, func(n *evidence.Name) bool { return slices.ContainsFunc(n.Periods, p.Overlaps) }) {
+		names := members[at].Names
+		if slices.ContainsFunc(names, func(n *evidence.Name) bool {
+			return p.Overlaps(n.Periods[0]) || len(names) == 1 && slices.ContainsFunc(n.Periods, p.Overlaps)
+		}) {
 			if last = i; first < 0 {
 				first = i
 			}

@@ -99,7 +99,8 @@ func direction(s *statement.Statement, f *fact.Fact, said int) (sign int, known 
 		if side == 0 && (f.Shape == fact.Change && s.Relation == statement.Change || signed) {
 			side = 1
 		}
-		return side * f.Order, said != 0 && (!s.Subject.Opposite || f.Shape == fact.Change) && (s.Relation == statement.Change || signed || len(f.Terms) == 2 && f.Terms[0].Column != f.Terms[1].Column)
+		supposed := s.Claims != nil && s.Context.Has(language.Modal) && len(s.Against.Members) == 0
+		return side * f.Order, said != 0 && !supposed && (!s.Subject.Opposite || f.Shape == fact.Change) && (s.Relation == statement.Change || signed || len(f.Terms) == 2 && f.Terms[0].Column != f.Terms[1].Column)
 	}
 	c := f.Terms[0].Column
 	if f.Value.Sign() < 0 {

@@ -113,7 +113,7 @@ func crossed(s *statement.Statement, f *fact.Fact) string {
 		return crossedTables(f, a, b)
 	}
 	_, dated := a.Period()
-	if dated && !s.Figure.IsRelative() || a.Column == b.Column || a.Rows[0] == b.Rows[0] {
+	if dated && !s.Figure.IsRelative() && (f.Shape != fact.Ratio) || a.Column == b.Column || a.Rows[0] == b.Rows[0] {
 		return ""
 	}
 	if own, ok := b.Column.Value(a.Rows[0]); !ok || f.Shape != fact.Ratio && f.Shape != fact.Difference {

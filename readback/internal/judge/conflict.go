@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
@@ -183,7 +184,7 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	if some && takesMore && d.Whole && s.Cues.Has(language.Pronoun) {
 		return "which takes in rows that the sentence does not speak of"
 	}
-	if t.Column == nil || !d.Whole {
+	if t.Column == nil || !d.Whole || isOfLabelled(s, t) {
 		return ""
 	}
 	if f.Shape != fact.Plain {
@@ -256,4 +257,13 @@ func isForecast(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 	}
 	p := m.Names[0].Periods[0]
 	return p.HasYear() && p.Compare(f.Terms[0].Table.Index.Calendar.Today()) > 0
+}
+
+// isOfLabelled reports whether a term leaves out just the rows that have no label, where a word narrows the noun: "308 rated requests".
+func isOfLabelled(s *statement.Statement, t fact.Term) bool {
+	rest := t.Table.Body.Without(t.Rows)
+	narrows := func(w statement.Word) bool {
+		return w.Weight >= statement.ModifierWeight && strings.HasSuffix(w.Text, "ed")
+	}
+	return len(t.Rows) > 1 && len(rest) == 1 && t.Table.IsUnlabelled(rest[0]) && slices.ContainsFunc(s.Subject.Words, narrows)
 }

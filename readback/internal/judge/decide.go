@@ -237,7 +237,7 @@ func (c *check) review(s *statement.Statement, v *verdict) {
 	case s.Base && s.OnLine > 0 && exceedsItsBase(s.Nearby[0], s):
 		part := c.verdicts[s.Nearby[0]]
 		part.status, part.reason = WrongSubject, "it is larger than the whole that it is said to be part of"
-	case c.holdApart(s, v), c.holdToShare(s, v), c.holdToChange(s, v):
+	case c.holdApart(s, v), c.holdToShare(s, v), c.holdToChange(s, v), c.holdToFarSide(s, v):
 	case v.method != ByClaim:
 		c.holdToSeries(s, v)
 	}

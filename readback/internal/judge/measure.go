@@ -77,6 +77,10 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return false // it counts just what the noun says, and only the rival's sources are named
 	case own != nil && isNarrowerCount(s, own, rival):
 		return false
+	case own != nil && own.Words.HasAny(s.Subject.Counted()) && own.Statistic == evidence.Sum && own.Filters == nil && rival.Statistic == evidence.Count && rival.Filters == nil && !rival.Words.HasAny(s.Subject.Counted()):
+		return false // "45,131 litres were delivered" does not count deliveries
+	case own != nil && lead >= 0 && own.Table == rival.Table && isOtherSort(s, own, rival):
+		return true
 	case lead >= statement.NearWeight:
 		return true
 	case own == nil:
@@ -106,6 +110,8 @@ func competes(s *statement.Statement, f *fact.Fact, rival *evidence.Column) bool
 	switch {
 	case s.Figure == nil:
 		return false
+	case f.Shape == fact.Plain && rival.Statistic == evidence.Count && !s.Figure.Value.IsInt() && len(s.Subject.Counted()) == 0:
+		return false // "4.46 on urgent requests" is no count of them
 	case f.Shape == fact.Plain && f.Terms[0].Func != formula.Rank && f.Terms[0].Func != formula.RankUp:
 		if own != nil && s.Figure.Unit.Dimension() == units.Duration && own.Unit.Dimension() == units.Duration && rival.Unit.Dimension() != units.Duration {
 			return false
@@ -154,7 +160,8 @@ func otherKind(s *statement.Statement, f *fact.Fact) string {
 	for _, w := range s.Subject.Words {
 		isVerb := w.Sense == "cost" && w.Text != "costs" || w.Text == "opened"
 		isFlag := c.Words.Has(w.Sense) && c.Filters != nil && (len(c.Filters[0].Values) == 0 || c.Filters[0].Values[0].Kind() == units.Number)
-		if w.Weight < statement.FirmWeight || made(w.Sense) || isVerb || isFlag {
+		counts := w.Counted && c.Statistic == evidence.Count && w.Classes.Has(language.Money) // "64 bookings" are no revenue
+		if w.Weight < statement.FirmWeight || made(w.Sense) || isVerb || isFlag || counts {
 			continue
 		}
 		for _, other := range x.Language.Contrasts(w.Sense) {
@@ -240,4 +247,13 @@ func isNarrowerCount(s *statement.Statement, own, rival *evidence.Column) bool {
 	said := func(w sense) bool { return s.Subject.Has(w, statement.NearWeight) }
 	counted := rival.Statistic == evidence.Count && rival.Filters == nil && rival.Words.HasAny(s.Subject.Counted()) && !s.Base
 	return counted && own.Table == rival.Table && own.IsTally() && !own.IsMoney() && (own.Filters != nil || own.Statistic == evidence.Count && !own.Distinct) && slices.ContainsFunc(own.Words.Without(rival.Words), said)
+}
+
+// isOtherSort finds "£444" for a sum of seats, and "29,160 visitors" for a cost, where a rival is of the figure's sort.
+func isOtherSort(s *statement.Statement, own, rival *evidence.Column) bool {
+	if s.Figure.Unit.Dimension() == units.Money {
+		return rival.IsMoney() && own.SumsThings() && s.Subject.Score(own, statement.FirmWeight) == 0
+	}
+	nouns := s.Subject.Counted()
+	return len(nouns) > 0 && own.IsMoney() && !own.Words.HasAny(nouns) && rival.IsTally() && !rival.IsMoney()
 }

@@ -131,6 +131,7 @@ func isSlip(s *statement.Statement, meant, own *fact.Fact) bool {
 		return false
 	case own.Shape == fact.Plain:
 		subtotal := len(b.Rows) > 1 && !placed && (s.Vague && !s.Context.Has(language.Total, language.Whole) || s.Relation == statement.Origin || s.Relation == statement.Reached) // the words may pick its rows in a way that was not read
+		subtotal = subtotal || isOfLabelled(s, b)
 		return a.Column == b.Column && !mayBeMeant(s, b) && !subtotal || slices.Equal(a.Rows, b.Rows) && fact.Suits(s.Figure, a.Column) && (s.Subject.Score(a.Column, statement.FirmWeight) > 0 || s.Subject.Picks.Has(statement.Other) && !s.Subject.HasFirmWords())
 	}
 	sameColumns := slices.EqualFunc(meant.Terms, own.Terms, func(a, b fact.Term) bool { return a.Column == b.Column })

@@ -230,3 +230,20 @@ func (c *check) sharesRows(s *statement.Statement, d doubt) bool {
 		})
 	})
 }
+
+// holdToFarSide fails "4 points above the chain's 84%", where the 84 is the greater end of the gap.
+func (c *check) holdToFarSide(s *statement.Statement, v *verdict) bool {
+	if s.Relation != statement.Change || s.Direction == 0 || s.ByQuality || v.fact.Order == 0 || v.fact.Shape == fact.Ratio {
+		return false
+	}
+	at := slices.IndexFunc(s.Nearby[:s.OnLine], func(other *statement.Statement) bool { return other.Start > s.Start })
+	if at < 0 || !s.Nearby[at].Subject.Picks.Has(statement.Other) || !s.Nearby[at].Definite || c.factOf(s.Nearby[at]) == nil {
+		return false
+	}
+	far := c.factOf(s.Nearby[at]).Value
+	if side := count(far.Equal(v.fact.Ends[1])) - count(far.Equal(v.fact.Ends[0])); side*v.fact.Order*s.Direction >= 0 {
+		return false
+	}
+	v.status, v.reason = WrongDirection, "the gap is the other way round"
+	return true
+}

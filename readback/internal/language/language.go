@@ -170,3 +170,11 @@ func EndsSentence(tokens []Token, i int) bool {
 func (l Language) LengthOf(t Token) Sense {
 	return cmp.Or(l.lengths[t.Text], l.lengths[string(t.Sense)])
 }
+
+// Joined returns the one word that some tokens start with, if it is written with a hyphen: wifi, for Wi-Fi.
+func (l Language) Joined(tokens []Token) (Token, bool) {
+	if len(tokens) < 3 || tokens[1].Text != "-" || tokens[1].Spaced || tokens[2].Spaced || tokens[0].Kind != words.Letters || tokens[2].Kind != words.Letters {
+		return Token{}, false
+	}
+	return l.Split(tokens[0].Text + tokens[2].Text)[0], true
+}

@@ -64,11 +64,15 @@ func (t *text) nameMeasure(a *anchor) {
 	for i := c.first; i < c.end; i++ {
 		modifies := t.at(i+1).mention == nil && t.isInAName(t.at(i+1).Sense) && !t.isInOneName(t.at(i).Sense, t.at(i+1).Sense)
 		isNoun := t.isThing(t.at(i).Sense) && !t.at(i).Is(language.Benchmark) || t.at(i).IsPlural()
-		if thing := a.last < i && i < ranked && (isNoun || i+1 < ranked); !thing && !modifies {
+		head := t.at(ranked - 1)
+		onlyName := t.isInAName(t.at(i).Sense) && !head.IsPlural() && !t.index.Knows(head.Sense) // "the largest overdue balance"
+		if thing := a.last < i && i < ranked && (isNoun || i+1 < ranked && !onlyName); !thing && !modifies {
 			t.addWord(&a.Subject, i, statement.FirmWeight)
 		}
 	}
-	if opening := c.sentence.clauses[0]; a.Relation == statement.Trend && a.first <= c.first+1 { // "revenue rose in May, and fell in June"
+	opening := c.sentence.clauses[0]
+	introduces := c.previous == opening && t.at(opening.first).Spells("in", "by", "on") && opening.end-opening.first <= 4 && len(opening.figures) == 0
+	if introduces || a.Relation == statement.Trend && a.first <= c.first+1 { // "in hours, Leeds is behind", "revenue rose in May, and fell in June"
 		t.addWords(&a.Subject, opening.first, opening.end, statement.FirmWeight)
 	}
 }

@@ -44,6 +44,10 @@ func (t *text) isCode(f *figure) bool {
 // isTimeOfDay reads "at 14:30" as a time, where "in 14:30" is a duration.
 func (t *text) isTimeOfDay(f *figure) bool {
 	parts := f.Figure.Parts
+	byHour := func(table *evidence.Table) bool { return table.IsGroupedBy("hour") }
+	if len(parts) == 2 && parts[1].Value.IsZero() && slices.ContainsFunc(t.index.Results, byHour) {
+		return true
+	}
 	if len(parts) < 2 || strings.Contains(f.Figure.Text, ".") || parts[0].End-parts[0].Start != 2 {
 		return false
 	}

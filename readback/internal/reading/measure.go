@@ -235,7 +235,7 @@ func (t *text) addTail(a *anchor, end int) {
 			}
 			t.addWords(&a.Subject, stop, t.phraseEnd(next), statement.ModifierWeight)
 			i = max(i, t.phraseEnd(next)-1)
-		case i < own || t.at(i-1).Is(language.Copula, language.Verb, language.Negation) && len(a.clause.figures) == 1:
+		case i < own || t.at(i-1-count(t.at(i-1).Spells("still", "already", "now"))).Is(language.Copula, language.Verb, language.Negation) && len(a.clause.figures) == 1:
 			t.addWord(&a.Subject, i, statement.ModifierWeight)
 		case tok.Is(language.Total, language.Average):
 			t.addWord(&a.Subject, i, statement.FirmWeight)

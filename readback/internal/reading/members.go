@@ -185,7 +185,10 @@ func (t *text) counterpart(f *figure) *mention {
 	for first > 0 && t.areListed(peers[first-1], peers[first]) {
 		first--
 	}
-	for end < len(peers) && t.areListed(peers[end-1], peers[end]) {
+	closes := func(i int) bool {
+		return i > first && t.find(peers[i-1].last, peers[i].lead, language.Coordinator) >= 0
+	}
+	for end < len(peers) && t.areListed(peers[end-1], peers[end]) && !closes(end-1) {
 		end++
 	}
 	var found *mention

@@ -18,7 +18,7 @@ func (t *text) negate(f *figure) {
 		f.Subject.Opposite = true
 	}
 	not := t.findLast(c.first, f.lead, language.Negation)
-	if not < 0 || t.findFigure(not, f.lead) != nil {
+	if not < 0 || t.findFigure(not, f.lead) != nil || t.findMark(not, f.lead, ":") {
 		return
 	}
 	verb := t.at(t.skip(f.lead-1, -1, language.Determiner))
@@ -33,6 +33,7 @@ func (t *text) negate(f *figure) {
 		f.Relation, f.Direction = statement.Level, 0
 	case verb.Is(language.Attain):
 		n.Qualifier, f.Subject.Each = numeral.Under, f.Subject.Each || !t.at(not).Spells("not", "'t")
+	case f.Base, t.at(not).Spells("of", "than") && len(c.sentence.figures) > 1 && !t.isAsked(f): // "none of 12", "70 instead of 95"
 	case f.lead-not <= 3 && t.at(not).Text != "no" && t.at(not+1).Kind != words.Mark && (f.lead-not <= 2 || t.at(not+1).Text == "true"):
 		f.Negated = true
 	}
@@ -44,6 +45,8 @@ func (t *text) isRemainder(f *figure) bool {
 	for _, g := range f.clause.figures {
 		if g.first > f.first && !g.Base && g != f.upper {
 			to = min(to, g.first)
+		} else if g.first < f.first && g != f.lower && !f.Base {
+			from = min(t.phraseEnd(g.last+1), f.first, to)
 		}
 	}
 	leaves := func(tok token) bool {

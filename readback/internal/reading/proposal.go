@@ -86,6 +86,7 @@ func (t *text) isPremise(f *figure) bool {
 	c := f.clause
 	first := t.at(c.first + count(c.joined))
 	acts := strings.HasSuffix(first.Text, "ing") && first.mention == nil || t.at(f.lead-1).Spells("extra", "another", "additional")
+	acts = acts || t.at(f.lead-1).Spells("a", "an") && f.lead-c.first <= 2 && f.Figure.IsRelative() // "a 20% lift would add"
 	would := slices.ContainsFunc(t.tokens[min(f.last, c.end):c.end], func(tok token) bool { return tok.Spells("would", "'d") })
 	return acts && would && !f.Definite && !t.at(f.lead-1).Is(language.Definite, language.Every) && !c.classes.Has(language.Actual) && c.figures[0] == f
 }

@@ -48,7 +48,7 @@ func (t *text) restate(f *figure) {
 		return
 	}
 	if before := figures[at-1]; (before.Relation == statement.Change || before.Relation == statement.Reached) && before.Figure.IsAmount() && f.clause != before.clause && !t.at(f.last+1).IsContent() {
-		f.Relation, f.Direction, f.Against = statement.Change, before.Direction, before.Against
+		f.Relation, f.Direction, f.ByQuality, f.Against = statement.Change, before.Direction, before.ByQuality, before.Against
 		f.Subject.Words, f.Subject.Members = before.Subject.Words, before.Subject.Members
 	}
 }
@@ -150,7 +150,11 @@ func (t *text) movesFrom(f *figure, verb int) bool {
 	if verb >= f.lead-3 || t.find(f.last+1, f.last+8, language.To) >= 0 {
 		return true
 	}
-	return slices.ContainsFunc(f.clause.sentence.figures, func(g *figure) bool { return g.first < f.first && formOf(g) == formOf(f) })
+	own, counts := t.countedNoun(f.last)
+	return slices.ContainsFunc(f.clause.sentence.figures, func(g *figure) bool {
+		other, countsToo := t.countedNoun(g.last)
+		return g.first < f.first && formOf(g) == formOf(f) && (!counts || !countsToo || t.at(own).Sense == t.at(other).Sense)
+	})
 }
 
 // relateByNoun reads "rose 5%", "an increase of 5%", "the gap is 5", and a figure under a header such as "Change".
@@ -218,7 +222,7 @@ func (t *text) pair(f *figure) {
 	figures := f.clause.sentence.figures
 	at := slices.Index(figures, f)
 	if at > 0 && t.at(f.lead-1).Text == "or" && f.lead-figures[at-1].last < 8 && f.Relation == statement.Level {
-		amount, share := figures[at-1], f
+		amount, share := figures[at-1-count(at > 1 && figures[at-1].Base)], f
 		if amount.Figure.IsRelative() {
 			amount, share = share, amount
 		}

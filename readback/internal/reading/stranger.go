@@ -52,6 +52,9 @@ func (t *text) addStranger(first, last int) {
 	for first < last && t.startsLine(first) && ordinary(t.tokens[first]) && t.tokens[first].Classes != (language.Classes{}) {
 		first++
 	}
+	if joined, ok := t.index.Language.Joined([]language.Token{t.at(first).Token, t.at(first + 1).Token, t.at(first + 2).Token}); ok && t.index.Knows(joined.Sense) {
+		return
+	}
 	common := !slices.ContainsFunc(t.tokens[first:last+1], func(tok token) bool { return !ordinary(tok) })
 	// A capital within a sentence marks a name, even if it is a common word: "active Premium memberships".
 	within := first == last && t.at(first).Case == words.Title && t.at(first-1).Kind == words.Letters && t.at(first-1).Case == words.Lower && !t.index.Knows(t.at(first).Sense)

@@ -94,7 +94,7 @@ func (t *text) standsAsTime(found period.Mention) bool {
 	case before.IsVerb() || before.Spells(":", "=", "at", "with"), f.Figure.Qualifier != numeral.Exact && !introduced:
 		return known
 	case before.Spells("of", "to", "by", "from", "and"):
-		return known
+		return known || before.Text == "of" && t.at(found.First-2).Spells("start", "beginning", "middle", "rest")
 	}
 	return true
 }
@@ -159,7 +159,7 @@ func (t *text) stretchFrom(m *mention) *mention {
 		return nil
 	}
 	before := t.at(t.skip(m.first-1, -1, language.Determiner))
-	opened := before.Is(language.From) || !before.Is(language.Preposition) || before.Spells("for", "during") || before.Text == "in" && t.findFigure(m.first-3, m.first) == nil || t.at(end.last).figure != nil && m.name.Periods != nil && !m.name.Periods[0].HasYear() || link.Text != "to"
+	opened := before.Is(language.From) || !before.Is(language.Preposition) || before.Spells("for", "during", "with") || before.Text == "in" && t.findFigure(m.first-3, m.first) == nil || t.at(end.last).figure != nil && m.name.Periods != nil && !m.name.Periods[0].HasYear() || link.Text != "to"
 	between := link.Is(language.Coordinator) && before.Is(language.Between)
 	if joined := link.Is(language.To) && opened || link.Text == "-" || between; !joined {
 		return nil

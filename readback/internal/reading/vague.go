@@ -105,6 +105,9 @@ func (t *text) obscures(a *anchor, i int) bool {
 		return true
 	case tok.does(language.Loss) && a.Relation == statement.None: // "no class lost revenue"
 		return !t.index.Knows(tok.Sense) && t.isInAName(t.at(t.skip(i+1, 1, language.Function)).Sense)
+	case t.isUnexplained(tok) && !tok.Is(understood...) && t.at(i-1).Is(language.Preposition) && a.Relation == statement.None,
+		t.isUnexplained(tok) && !tok.Is(understood...) && t.at(i-1).Text == "for" && a.ByQuality:
+		return true // "none on weekends", "the best day for repairs", even if the question has the word
 	case tok.Text == "both":
 		return i == a.clause.first && t.at(i+1).IsVerb()
 	case tok.does(moving...): // "most of the gain"

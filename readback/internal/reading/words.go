@@ -93,7 +93,8 @@ func (t *text) isMajority(a *anchor) bool {
 
 func (t *text) deniesAt(i int) bool {
 	tok := t.at(i)
-	return tok.Is(language.Nothing) && t.at(i+1).Spaced || tok.Is(language.Negation) && t.findMark(i, tok.clause.end, "any", "single")
+	describes := t.at(i-1).Text == "with" && t.at(i-2).IsContent() // "sailings with no delay"
+	return tok.Is(language.Nothing) && t.at(i+1).Spaced && !describes || tok.Is(language.Negation) && t.findMark(i, tok.clause.end, "any", "single")
 }
 
 // isUniversal finds an "all" that opens its clause, or follows its verb: "they are all in Leeds".

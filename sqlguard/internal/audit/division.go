@@ -24,6 +24,9 @@ func (s site) quotient(e *syntax.Expr, v *value) *value {
 	if right.statistic == rowCount { // sum(daily_users) / count(*) is their mean
 		v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != AddedUp })
 	}
+	if isLoadFactor(left, right) {
+		v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != FanOut || !slices.Contains(right.doubts, d) })
+	}
 	// Over a number of periods, or over another such sum, a sum of levels gives their mean.
 	v.doubts = filter(v.doubts, func(d *doubt) bool { return d.Pattern != AddedLevels })
 	switch v = v.with(slices.Concat(s.doubtMeanOverAll(e), s.doubtBaseOfMatched(e), s.doubtBase(e))...); {

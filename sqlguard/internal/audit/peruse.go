@@ -49,3 +49,12 @@ func (f *frame) usersOf(it *item) []*item {
 	})
 	return users[:min(1, len(users))]
 }
+
+// isLoadFactor reports whether a quotient sets what events carried against a capacity that is looked up for each of them.
+func isLoadFactor(load, capacity *value) bool {
+	if len(load.measures) != 1 || len(capacity.measures) != 1 || load.statistic != plain {
+		return false
+	}
+	events, c := load.measures[0].item, capacity.measures[0]
+	return hasWord(c.name, []string{"capacity"}) && !events.isCatalogue() && slices.Contains(c.item.frame.usersOf(c.item), events)
+}
