@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -175,9 +176,14 @@ func (c *Column) namesEachRow() bool {
 	return c.Kind == Text && len(rows) > 1 && len(c.Groups(rows)) == len(rows)
 }
 
+var version = regexp.MustCompile(`^\d{1,2}\.\d{1,2}\.\d{1,2}$`)
+
 // isLabel reports whether text has a letter outside its numbers and their units.
 func isLabel(text string, locale numeral.Locale) bool {
 	hasLetter := func(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
+	if version.MatchString(text) {
+		return true
+	}
 	if !strings.ContainsAny(text, "0123456789") {
 		return hasLetter(text)
 	}

@@ -20,6 +20,9 @@ type Label struct {
 	// Vouched is false if only a statement's own text has it, so that its digits prove nothing.
 	Vouched bool
 
+	// Flag marks the name of a column of yes and no, which stands for its yes.
+	Flag bool
+
 	// dimensions are the names of the columns that it is a value of.
 	dimensions []string
 }
@@ -76,7 +79,14 @@ func (x *Index) addLabels(c *Column) {
 		case c.Kind == Measure && (cell.Kind() != units.Text || !isLabel(text, x.Locale)):
 			continue
 		}
+		flag := c.isFlag()
+		if flag {
+			if text = c.flagName(); !slices.Contains(setValues, strings.ToLower(cell.String())) {
+				continue
+			}
+		}
 		l := x.label(text)
+		l.Flag = l.Flag || flag
 		if last := len(l.Cells) - 1; last >= 0 && l.Cells[last].Column == c {
 			l.Cells[last].Rows = append(l.Cells[last].Rows, row)
 			continue
@@ -227,4 +237,27 @@ func (x *Index) newCondition(f Filter) condition {
 		c.kept = column
 	}
 	return c
+}
+
+// How a flag is written when it is on, and when it is off.
+var setValues, unsetValues = []string{"1", "true", "y", "yes"}, []string{"0", "false", "n", "no"}
+
+// isFlag reports whether a statement groups its rows by a yes or a no, so that the column's own name stands for yes.
+func (c *Column) isFlag() bool {
+	has := func(values []string) bool {
+		return slices.ContainsFunc(c.Table.Body, func(row int) bool {
+			return slices.Contains(values, strings.ToLower(c.Table.Cell(row, c.Index).String()))
+		})
+	}
+	return c.GroupKey && len(c.Table.Body) == 2 && has(setValues) && has(unsetValues) && c.flagName() != ""
+}
+
+func (c *Column) flagName() string {
+	var kept []string
+	for _, tok := range c.Table.Index.Language.Name(c.Name) {
+		if tok.IsContent() && tok.Text != "flag" {
+			kept = append(kept, tok.Text)
+		}
+	}
+	return strings.Join(kept, " ")
 }

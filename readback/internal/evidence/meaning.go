@@ -274,3 +274,12 @@ func (c *Column) Per() language.Sense {
 func (c *Column) SumsThings() bool {
 	return !c.money && !c.Unit.Known() && c.Statistic == Sum && len(c.Sources) == 1 && strings.EqualFold(c.Name, c.Sources[0].Column) && words.IsPlural(strings.ToLower(c.Name))
 }
+
+// MayHoldFractions reports whether c is a stored rate or share that has no unit, and lies between 0 and 1.
+func (c *Column) MayHoldFractions() bool {
+	stored := len(c.Sources) == 1 && c.Constants == nil && c.Unit == (units.Unit{}) && c.Statistic != Ratio && c.Statistic != Sum && c.Statistic != Count
+	return stored && c.Table.Index.classesOf(c.Sources[0].Column).Has(language.Share) && !slices.ContainsFunc(c.Table.Body, func(row int) bool {
+		q, _ := c.Value(row)
+		return q.Value.Abs().Cmp(units.Int(1)) > 0
+	})
+}

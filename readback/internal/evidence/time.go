@@ -52,7 +52,7 @@ var partNames = map[int][]string{
 func (c *Column) monthsEach(name string) int {
 	for _, months := range []int{3, 1} {
 		if slices.ContainsFunc(partNames[months], func(part string) bool {
-			return strings.HasSuffix(name, part) || c.GroupKey && strings.HasPrefix(part, name)
+			return strings.HasSuffix(name, part) && (len(part) > len("mois") || name == part || strings.HasSuffix(name, "_"+part)) || c.GroupKey && strings.HasPrefix(part, name)
 		}) {
 			return months
 		}

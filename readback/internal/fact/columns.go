@@ -156,7 +156,5 @@ func (s *search) isUsualBase(a, b *evidence.Column) bool {
 // speaksOfMoney reports whether a share is said to be of money that no column is named for, as bookings are, where c's table has some.
 func (s *search) speaksOfMoney(c *evidence.Column) bool {
 	st := s.Statement
-	return st.Figure != nil && isShare(st) && slices.ContainsFunc(c.Table.Measures, (*evidence.Column).IsMoney) && slices.ContainsFunc(st.Against.Words, func(w statement.Word) bool {
-		return w.Classes.Has(language.Money) && !s.Index.Knows(w.Sense)
-	})
+	return st.Figure != nil && isShare(st) && slices.ContainsFunc(c.Table.Measures, (*evidence.Column).IsMoney) && slices.ContainsFunc(st.Against.Words, s.isUnnamedMoney)
 }

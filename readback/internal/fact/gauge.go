@@ -6,6 +6,7 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // direction is the statement's for a column's numbers, or 0 if it may be either.
@@ -31,9 +32,10 @@ func (s *search) direction(c *evidence.Column) int {
 func (s *search) gauges(shown *Fact) (list []measure) {
 	st, best := s.Statement, 0
 	var columns []*evidence.Column
+	timed := st.Cues.Has(language.Speed) && st.Moved == 0 && !st.Cues.Has(language.Up, language.Down) && s.hasDuration()
 	for _, t := range s.Index.Results {
 		for _, c := range t.Columns {
-			if st.Cues.Has(language.Length) && (c.IsMoney() || c.Statistic == evidence.Count) {
+			if st.Cues.Has(language.Length) && (c.IsMoney() || c.Statistic == evidence.Count) || timed && !isDuration(c) {
 				continue
 			}
 			if slices.ContainsFunc(st.Subject.Members, func(m statement.Member) bool {
@@ -77,13 +79,15 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 				return named && (isPart || !b.IsMoney() && (!a.IsComparable(b) || !st.Cues.Has(language.Share)))
 			})...)
 		}
-		return list
+		if best > 0 && len(list) > 0 || st.Relation != statement.Extreme || !st.Subject.Has("shar", statement.FirmWeight) { // "the biggest share" may be of a column's total
+			return list
+		}
 	}
 	for _, c := range columns {
 		list = append(list, s.numbersOf(c)...)
 	}
 	for _, t := range s.Index.Results {
-		if shown == nil && !st.Cues.Has(language.Length) && (best == 0 || st.ByQuality || st.Direction == 0 && st.Relation == statement.Extreme || columns[0].Kind == evidence.Text) {
+		if shown == nil && !timed && !st.Cues.Has(language.Length) && (best == 0 || st.ByQuality || st.Direction == 0 && st.Relation == statement.Extreme || columns[0].Kind == evidence.Text) {
 			list = append(list, s.unnamedGauges(t)...)
 		}
 	}
@@ -101,7 +105,7 @@ func (s *search) ownScore(c *evidence.Column) (score int) {
 	switch {
 	case st.Cues.Has(language.Share, language.Average, language.Per) && st.Relation != statement.Majority && slices.ContainsFunc(c.Table.Measures, (*evidence.Column).IsAverage):
 		return (score + 10) * count(c.IsAverage() || c.Classes.Has(language.Share))
-	case st.Subject.Has("earn", statement.FirmWeight) && c.IsMoney():
+	case c.IsMoney() && (st.Subject.Has("earn", statement.FirmWeight) || st.Relation != statement.None && slices.ContainsFunc(st.Subject.Words, s.isUnnamedMoney)):
 		return score + 6
 	}
 	return score
@@ -199,4 +203,15 @@ func (s *search) ofKind(columns []*evidence.Column, named bool) []*evidence.Colu
 		return columns
 	}
 	return kept
+}
+
+func isDuration(c *evidence.Column) bool { return c.Unit.Dimension() == units.Duration }
+
+func (s *search) hasDuration() bool {
+	return slices.ContainsFunc(s.Index.Results, func(t *evidence.Table) bool { return slices.ContainsFunc(t.Measures, isDuration) })
+}
+
+// isUnnamedMoney reports whether a word speaks of money that no column is named for.
+func (s *search) isUnnamedMoney(w statement.Word) bool {
+	return w.Weight >= statement.FirmWeight && w.Classes.Has(language.Money) && !s.Index.Knows(w.Sense)
 }

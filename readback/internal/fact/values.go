@@ -97,6 +97,9 @@ func (s *search) addColumn(c *evidence.Column, chosen selection) {
 		chosen.guesses += count(chosen.part && c.IsTally() && c.Table.SQL != "" || chosen.part && c.Unit.Dimension() == units.Counted)
 		s.addCell(c, chosen.rows[0], chosen.guesses)
 		s.addRanks(c, chosen)
+		if f.Unit == units.Percent && c.MayHoldFractions() {
+			s.offer(s.leaf(binary('*')(ref(c, chosen.rows), formula.Const{Value: units.Int(100)}), c, chosen.rows), chosen.guesses)
+		}
 		return
 	}
 	if len(chosen.rows) == 0 || c.Kind == evidence.Time || c.Kind == evidence.Text && (st.Subject.Score(c, statement.NearWeight) == 0 || !c.HoldsNumbers()) {

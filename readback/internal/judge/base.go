@@ -93,7 +93,10 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	own := s.Against.Score(base, statement.FirmWeight)
 	for _, rival := range base.Table.Measures {
 		named := s.Against.Score(rival, statement.FirmWeight) > own && (len(s.Against.Words) > 1 || !s.Against.Has("total", 0)) && rival.Adds() && rival != part.Column
-		if named && (own == 0 || rival.IsMoney() && !base.IsMoney()) && s.Subject.Score(base, statement.FirmWeight) == 0 {
+		byName := !slices.ContainsFunc(s.Against.Words, func(w statement.Word) bool {
+			return base.Has(w.Sense) && !rival.Has(w.Sense) || base.Words.Has(w.Sense)
+		})
+		if named && (own == 0 || byName || rival.IsMoney() && !base.IsMoney()) && s.Subject.Score(base, statement.FirmWeight) == 0 {
 			return "and the sentence speaks of a share of " + rival.Name
 		}
 	}

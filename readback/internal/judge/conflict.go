@@ -99,6 +99,9 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 		if a == unsaid && t.Base && answers[no] {
 			continue // a share of the whole is its part's
 		}
+		if _, byRows := m.Rows(t.Table); a == unsaid && byRows && m.Own && !m.Except && f.Shape == fact.Plain && (t.Func == formula.Max || t.Func == formula.Min) {
+			a = no // the greatest of all may be another member's
+		}
 		ownsUp := a == yes && m.IsTime() && s.Context.Has(language.Partial) // "March so far"
 		if a == no && s.Subject.Opposite && m.Own && !m.Except && t.Table.Place(m.Names[0]).Standing == evidence.Excluded {
 			return true // "542 guests are not Gold"

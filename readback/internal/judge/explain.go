@@ -93,6 +93,9 @@ func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fac
 	best, rivalled := -1, false
 	for _, k := range v.meant {
 		f, err := fact.New(c.Index, k.Expr())
+		if err == nil && f.Terms[0].Column != nil && f.Terms[0].Column.MayHoldFractions() {
+			return nil // 0.175 may be 17.5%
+		}
 		if err != nil || f.Terms[0].Column == nil || f.Shape == fact.Plain && len(s.Against.Words)+len(s.Against.Members) > 0 && !f.Terms[0].Column.IsAverage() {
 			continue
 		}

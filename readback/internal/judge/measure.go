@@ -246,7 +246,7 @@ func isGivenBeside(s *statement.Statement, rival fact.Term, own *evidence.Column
 func isNarrowerCount(s *statement.Statement, own, rival *evidence.Column) bool {
 	said := func(w sense) bool { return s.Subject.Has(w, statement.NearWeight) }
 	counted := rival.Statistic == evidence.Count && rival.Filters == nil && rival.Words.HasAny(s.Subject.Counted()) && !s.Base
-	return counted && own.Table == rival.Table && own.IsTally() && !own.IsMoney() && (own.Filters != nil || own.Statistic == evidence.Count && !own.Distinct) && slices.ContainsFunc(own.Words.Without(rival.Words), said)
+	return counted && own.Table == rival.Table && own.IsTally() && !own.IsMoney() && (own.Filters != nil || own.Statistic == evidence.Count && !own.Distinct || own.Statistic == evidence.Sum && !own.SumsThings() && !own.Unit.Known()) && slices.ContainsFunc(own.Words.Without(rival.Words), said)
 }
 
 // isOtherSort finds "£444" for a sum of seats, and "29,160 visitors" for a cost, where a rival is of the figure's sort.

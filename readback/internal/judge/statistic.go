@@ -47,6 +47,8 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return fmt.Sprintf("which takes %d rows and not %d", t.Table.InnerLimit, s.Subject.Size)
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
+	case actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average) && hasOwnExtreme(s, t.Table):
+		return "which is an average, and not the greatest or the least"
 	case isCalledExtreme(s) && isShortOfExtreme(s, f):
 		return "which is not the greatest or the least"
 	case isOtherLength(s, c):
@@ -145,4 +147,12 @@ func isShortOfExtreme(s *statement.Statement, f *fact.Fact) bool {
 	}
 	rows, _ := s.Subject.Narrow(t.Table, statement.Weak)
 	return rows.Has(t.Rows[0]) && slices.ContainsFunc(rows, func(row int) bool { return t.Column.Compare(row, t.Rows[0])*end > 0 })
+}
+
+// hasOwnExtreme reports whether a figure is called the highest or the lowest, and each row has a column for that.
+func hasOwnExtreme(s *statement.Statement, t *evidence.Table) bool {
+	return slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
+		end := count(w.Classes.Has(language.Most)) - count(w.Classes.Has(language.Least))
+		return end != 0 && w.Weight >= statement.ModifierWeight && slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.IsExtreme(end) })
+	})
 }

@@ -92,6 +92,8 @@ const (
 	Length
 	Ranging
 	Frequency
+	Speed
+	Size
 	Status
 
 	Supposing
@@ -116,7 +118,7 @@ var classNames = [classCount]string{
 	"most", "least", "ranking", "slice", "majority", "latest", "earliest", "previous", "total", "whole", "average", "median", "distinct",
 	"share", "per", "every", "each", "rest", "except", "shown", "remainder", "benchmark", "money", "row", "key", "filler", "generic",
 	"dating", "since", "until", "time noun", "periodic", "window", "partial", "grade", "streak", "steady", "nothing", "amount", "degree", "unranked", "ranked if definite", "narrowing",
-	"gauge", "state", "length", "ranging", "frequency", "status",
+	"gauge", "state", "length", "ranging", "frequency", "speed", "size", "status",
 	"supposing", "advice", "modal", "actual", "opinion", "offer", "threshold", "self", "part", "idiom", "literal",
 }
 

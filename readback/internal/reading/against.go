@@ -90,6 +90,9 @@ func (t *text) isShareOf(a *anchor, m *mention) bool {
 
 // hasOwnFigure tells "19% versus 20% at O'Hare", which compares two levels, from "twice O'Hare's".
 func (t *text) hasOwnFigure(m *mention, a *anchor) bool {
+	if next := t.findFigure(a.last+1, m.first); next != nil && next.Relation == statement.Change {
+		return true // in "36% is 7 points lower than York's", the comparison is the 7's
+	}
 	return a.Figure.Form != numeral.Multiple && t.find(a.last+1, m.first, language.More, language.Less) < 0
 }
 

@@ -62,7 +62,7 @@ func (t *text) nameMeasure(a *anchor) {
 		ranked = t.phraseEnd(ranked)
 	}
 	for i := c.first; i < c.end; i++ {
-		modifies := t.at(i+1).mention == nil && t.isInAName(t.at(i+1).Sense) && !t.isInOneName(t.at(i).Sense, t.at(i+1).Sense)
+		modifies := t.at(i+1).mention == nil && t.isInAName(t.at(i+1).Sense) && (!t.at(i+1).IsPlural() || i < a.last) && !t.isInOneName(t.at(i).Sense, t.at(i+1).Sense)
 		isNoun := t.isThing(t.at(i).Sense) && !t.at(i).Is(language.Benchmark) || t.at(i).IsPlural()
 		head := t.at(ranked - 1)
 		onlyName := t.isInAName(t.at(i).Sense) && !head.IsPlural() && !t.index.Knows(head.Sense) // "the largest overdue balance"

@@ -60,7 +60,7 @@ func (t *text) describeExtent(a *anchor) {
 			n, _ := few.Figure.Value.Int64()
 			d.Size = int(min(n, 1<<20))
 		}
-		if top := t.at(i).figure; top != nil && top.first != a.first && top.Exempt != statement.Time && t.isTopN(top) {
+		if top := t.at(i).figure; top != nil && top.first != a.first && top.Exempt != statement.Time && !top.Figure.Glued && t.isTopN(top) {
 			n, _ := top.Figure.Value.Int64()
 			if d.Top = int(min(n, 1<<20)); t.picksIn(i-2, i+3)&(statement.Greatest|statement.Least) == statement.Least {
 				d.Top = -d.Top

@@ -78,7 +78,9 @@ func (t *text) reword(f *figure) {
 	before := t.findFigure(f.lead-4, f.lead)
 	spread := lead.Text == "over" && counts && before != nil && (t.at(f.lead-1).IsPlural() || !before.Figure.IsPlain())
 	spread = spread && (before.last >= f.lead-2 || t.at(f.lead-1).Text == ",")
-	or := f.last + 1 + count(t.at(f.last+1).IsContent()) // "four stars or higher"
+	spread = spread || lead.Text == "over" && counts && t.at(f.lead-1).Text == "," && t.findFigure(f.lead-12, f.lead) != nil
+	spread = spread || lead.Text == "over" && t.at(f.lead-1).Spells("spread", "split") || lead.Text == "up" && lead.Is(language.Total) // "adds up to 5"
+	or := f.last + 1 + count(t.at(f.last+1).IsContent())                                                                               // "four stars or higher"
 	switch {
 	case spread:
 		n.Qualifier, f.lead = numeral.Exact, f.first

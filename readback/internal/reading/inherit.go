@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
@@ -93,4 +94,12 @@ func (t *text) inheritUnit(f *figure) {
 			n.Unit, n.Rate = unit, g.Figure.Rate
 		}
 	}
+}
+
+// lacksVerb reports whether a figure's clause leaves out the verb of the one before: "revenue grew 40% and installs 48%".
+func (t *text) lacksVerb(f *figure) bool {
+	c := f.clause
+	afterNoun := t.at(c.first).Is(language.Coordinator) && f.lead > c.first+1 && t.phraseEnd(c.first+1) == f.lead
+	endsClause := f.last == c.end-1 || f.last == c.end-2 && t.at(c.end-1).Kind == words.Mark
+	return afterNoun && endsClause && !slices.ContainsFunc(t.tokens[c.first:f.lead], func(tok token) bool { return tok.IsVerb() })
 }

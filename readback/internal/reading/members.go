@@ -79,11 +79,15 @@ func (t *text) claimMentions(f *figure) {
 	for i := f.last + 1; i <= limit && i < f.clause.sentence.end; i++ {
 		tok := t.at(i)
 		switch m := tok.mention; {
+		case m != nil && f.Base && t.at(i-1).IsPlural():
+			return
 		case m != nil:
 			if !linked || t.leadsOn(m) || m.role == against || f.Figure.Form == numeral.Multiple && !m.isTime() {
 				return
 			}
 			m.owner, i, limit = f, m.last, m.last+farthest
+		case f.Base && i > f.last+1 && t.at(i-1).IsPlural() && !tok.Is(language.Preposition):
+			return // in "15 of 24 leavers resigned", what follows the noun is said of the 15
 		case tok.figure == f.upper && f.upper != nil || tok.figure != nil && tok.figure.Exempt == "" || tok.qualifies:
 			return
 		case tok.Text == "(":
@@ -288,7 +292,7 @@ func (t *text) isBase(f *figure) bool {
 	if header, ok := t.headerOver(f.Figure.Start); ok && t.at(t.tokenAt(header.End)-1).Is(language.Of) {
 		return true // under "Out of"
 	}
-	return (t.at(of).Is(language.Of)) && (of < f.lead-1 || t.at(of-1).Text == "out" || t.findFigure(of-2, of) != nil)
+	return (t.at(of).Is(language.Of) || t.at(of).Text == "among") && (of < f.lead-1 || t.at(of-1).Text == "out" || t.findFigure(of-2, of) != nil)
 }
 
 func (t *text) findFigure(from, to int) *figure {

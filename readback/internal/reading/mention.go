@@ -136,6 +136,7 @@ func (t *text) labelAt(first int, match evidence.Match) *mention {
 	if spelled := match.Whole && match.Exact && inCells && !shared; spelled && t.quote(m.first, m.last) == match.Labels[0].Text {
 		m.proper = m.proper || tokens[0].Classes == (language.Classes{})
 	}
+	m.proper = m.proper && !match.Labels[0].Flag
 	m.name, m.lower = t.nameOf(m.first, m.last, match.Labels), !capital
 	m.titled = len(t.index.Results) == 1 && t.index.Results[0].HasInTitle(m.name.Text)
 	return m
@@ -144,7 +145,7 @@ func (t *text) labelAt(first int, match evidence.Match) *mention {
 // standsAsLabel is false where a match would cut a figure or a time in two, or excuse a quantity.
 func (t *text) standsAsLabel(m *mention, match evidence.Match) bool {
 	vouched := slices.ContainsFunc(match.Labels, func(l *evidence.Label) bool { return l.Vouched })
-	lettered := false
+	lettered := match.Whole && match.Length == len("2.0.1") && t.at(m.first+1).Text == "." && t.at(m.first+3).Text == "."
 	for i := m.first; i <= m.last; i++ {
 		tok := &t.tokens[i]
 		named := match.Whole && tok.Case != words.Lower && i > m.first
@@ -240,7 +241,9 @@ func (t *text) joinLists() {
 			m = whole
 		}
 		t.add(m, "")
-		m.role, i = t.roleAt(m.first), m.last
+		if m.role, i = t.roleAt(m.first), m.last; t.isUnsetFlag(m) {
+			m.role = except
+		}
 	}
 }
 
@@ -327,4 +330,14 @@ func (t *text) roleAt(first int) role {
 // isThing reports whether a word names what the rows are made from, as "bikes" does beside the label E-bike.
 func (t *text) isThing(s language.Sense) bool {
 	return slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return table.Things.Has(s) })
+}
+
+// isUnsetFlag finds "not at fault" and "out-of-warranty", where the rows are grouped by such a flag.
+func (t *text) isUnsetFlag(m *mention) bool {
+	at, labels := m.first-1, m.names()[0].Labels
+	for t.at(at).Text == "-" || t.at(at).Is(language.Preposition) && t.at(at).Text != "out" {
+		at--
+	}
+	before := t.at(at)
+	return len(labels) > 0 && labels[0].Flag && (before.Is(language.Negation) || before.Text == "out")
 }

@@ -14,6 +14,9 @@ import (
 func (t *text) negate(f *figure) {
 	c := f.clause
 	after := t.find(f.last+1, min(t.tailEnd(&f.anchor)+2, c.end), language.Negation)
+	if base := t.pastBase(f); base > f.last+1 && len(c.figures) == 2 { // "27 of the 538 have no score"
+		after = max(t.find(base, c.end, language.Negation), t.find(base, c.end, language.Except))
+	}
 	if after >= 0 && t.findFigure(after, after+4) == nil || t.isRemainder(f) {
 		f.Subject.Opposite = true
 	}
@@ -57,6 +60,9 @@ func (t *text) isRemainder(f *figure) bool {
 		if denied || slices.ContainsFunc(t.tokens[header.first:header.end], leaves) {
 			return true
 		}
+	}
+	if left := t.find(from, to, language.Remainder); t.at(left).Text == "left" && t.at(left-1).Spells("has", "have", "who") && t.at(left-2).Text != "we" {
+		return false // they went
 	}
 	return slices.ContainsFunc(t.tokens[from:to], leaves)
 }

@@ -94,7 +94,7 @@ func (t *text) wordsFilter(f *figure, filter evidence.Filter) bool {
 		after = t.at(f.last + 2)
 	}
 	return before.Text == "#" || slices.ContainsFunc(t.index.Language.Name(filter.Column), func(tok language.Token) bool {
-		return tok.Sense == before.Sense || tok.Sense == after.Sense && !t.at(f.last+1).IsPlural()
+		return tok.Sense == before.Sense && !tok.Is(language.Copula) || tok.Sense == after.Sense && !t.at(f.last+1).IsPlural()
 	})
 }
 

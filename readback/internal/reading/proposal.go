@@ -63,6 +63,9 @@ func (t *text) isProposal(f *figure) bool {
 	if cue < 0 || t.at(cue).Is(language.Benchmark) || t.at(cue).Text == "should" && !t.at(cue-1).Spells("we", "you") || t.at(f.lead-1).Is(language.Definite) || c.classes.Has(language.Actual) {
 		return false
 	}
+	if t.at(cue).IsPast() && t.at(cue).Is(language.Advice) && !t.at(cue-1).Is(language.Determiner) && !t.startsLine(cue) {
+		return false // "she has recommended 14 hires" says what was
+	}
 	if t.at(cue).Text == "if" && cue > c.sentence.first && !c.sentence.classes.Has(language.Modal, language.Advice) {
 		return false // "a rep is at risk if below 70%" states a rule
 	}

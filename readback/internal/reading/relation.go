@@ -32,6 +32,7 @@ func (t *text) describeFigures(s *sentence) {
 	for _, f := range s.figures {
 		t.inheritUnit(f)
 		t.pair(f)
+		t.compareFigures(f)
 		for _, g := range s.figures {
 			if g != f && (g.Figure.Side() != 0 || g.upper != nil) && g.upper != f {
 				f.Limits = append(f.Limits, g.Statement)
@@ -45,6 +46,10 @@ func (t *text) restate(f *figure) {
 	figures := f.clause.sentence.figures
 	at := slices.Index(figures, f)
 	if at == 0 || !f.Figure.IsRelative() || f.Direction != 0 || f.lead-figures[at-1].last > 5 || f.Against.HasFirmWords() {
+		return
+	}
+	if before := figures[at-1]; before.Relation == statement.Change && before.Figure.Unit == f.Figure.Unit && t.lacksVerb(f) {
+		f.Relation, f.Direction, f.ByQuality, f.Against = statement.Change, before.Direction, before.ByQuality, before.Against
 		return
 	}
 	if before := figures[at-1]; (before.Relation == statement.Change || before.Relation == statement.Reached) && before.Figure.IsAmount() && f.clause != before.clause && !t.at(f.last+1).IsContent() {
@@ -190,7 +195,7 @@ func (t *text) comparativeAfter(f *figure) int {
 			return -1
 		case tok.does(language.More, language.Less):
 			return i
-		case tok.does(language.Up, language.Down, language.Gap, language.Change) && (i == last+1 || !tok.IsVerb()):
+		case tok.does(language.Up, language.Down, language.Gap, language.Change) && (i == last+1 || !tok.IsVerb()) && (!tok.Is(language.Gap) || !t.index.Names(tok.Sense)):
 			if next.figure == nil || !tok.IsVerb() {
 				return i
 			}

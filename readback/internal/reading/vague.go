@@ -123,6 +123,8 @@ func (t *text) isPartial(a *anchor, first int) bool {
 	switch {
 	case a.Subject.Stranger != "", slices.ContainsFunc(t.tokens[first:c.end], func(tok token) bool { return tok.Is(language.Narrowing) }):
 		return true
+	case a.Relation == statement.None && t.find(first, a.first, language.Pronoun) >= 0 && !slices.ContainsFunc(a.Subject.Members, func(m statement.Member) bool { return m.Strength > statement.Weak && !m.IsTime() }):
+		return true // "it" is not known
 	case a.Steady:
 		turns := c.sentence.classes.Has(language.Up) && c.sentence.classes.Has(language.Down)
 		return turns || t.at(c.end).Text == "but" || t.findMark(first, c.end, "there", "then")

@@ -93,7 +93,7 @@ func (t *text) isMajority(a *anchor) bool {
 
 func (t *text) deniesAt(i int) bool {
 	tok := t.at(i)
-	describes := t.at(i-1).Text == "with" && t.at(i-2).IsContent() // "sailings with no delay"
+	describes := t.at(i-1).Text == "with" && t.at(i-2).IsWord() // "sailings with no delay"
 	return tok.Is(language.Nothing) && t.at(i+1).Spaced && !describes || tok.Is(language.Negation) && t.findMark(i, tok.clause.end, "any", "single")
 }
 
@@ -131,7 +131,7 @@ func (f *figure) countsSubject() bool { return f.Definite && f.Figure.IsPlain() 
 func (t *text) movesAt(i int) bool {
 	tok, before := t.at(i), t.at(t.skip(i-1, -1, language.Every))
 	switch {
-	case !tok.Is(language.Up, language.Down):
+	case !tok.Is(language.Up, language.Down), tok.IsVerb() && t.isInAName(tok.Sense): // "12 declined" may be a column
 		return false
 	case tok.IsVerb(), t.at(i+1).Classes == tok.Classes, tok.Spells("up", "down") && before.IsVerb():
 		return true

@@ -56,6 +56,9 @@ type Statement struct {
 
 	// Upper is the other end of a range that starts here, and From the figure that this one moved from.
 	Upper, From *Statement
+	// Versus is a figure that the words say this one is above (Order 1) or below (Order -1).
+	Versus *Statement
+	Order  int
 	// Share is the figure that gives this amount again as a percentage: "$2M, or 60%".
 	Share *Statement
 	// Limits are the bounds in its sentence that may choose its rows: "four are under 10%".

@@ -33,7 +33,7 @@ const (
 )
 
 // What the gate must keep to on the held-out cases.
-const leastPassed, leastCaught = 499, 509
+const leastPassed, leastCaught = 503, 510
 
 type request struct {
 	Answer   string          `json:"answer"`

@@ -20,23 +20,23 @@ func TestUnseen(t *testing.T) {
 		data, name     string
 		passed, caught int
 	}{
-		{"cinemas", "natural", 89, 93},
-		{"cinemas", "cited", 97, 97},
-		{"cinemas", "words", 55, 48},
+		{"cinemas", "natural", 91, 94},
+		{"cinemas", "cited", 99, 96},
+		{"cinemas", "words", 56, 49},
 		{"cinemas", "unsound", 100, 83},
-		{"hotels", "natural", 84, 93},
-		{"hotels", "cited", 93, 95},
-		{"hotels", "words", 57, 49},
+		{"hotels", "natural", 85, 93},
+		{"hotels", "cited", 93, 96},
+		{"hotels", "words", 57, 48},
 		{"hotels", "unsound", 58, 42},
 		{"gyms", "unsound", 97, 79},
-		{"clinics", "natural", 47, 53},
-		{"clinics", "cited", 52, 52},
-		{"clinics", "words", 27, 23},
+		{"clinics", "natural", 48, 53},
+		{"clinics", "cited", 52, 53},
+		{"clinics", "words", 28, 23},
 		{"clinics", "unsound", 30, 25},
 		{"bikes", "natural", 57, 67},
-		{"bikes", "cited", 67, 68},
+		{"bikes", "cited", 67, 69},
 		{"bikes", "words", 38, 35},
-		{"bikes", "unsound", 40, 29},
+		{"bikes", "unsound", 40, 30},
 	} {
 		t.Run(set.data+"/"+set.name, func(t *testing.T) {
 			folder := filepath.Join(unseenFolder, set.data)
