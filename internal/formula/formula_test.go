@@ -62,15 +62,19 @@ func TestValues(t *testing.T) {
 		`sum(r1["West", "west"].won)`:  "1600",
 		`rank(r1["North"].won)`:        "2",
 
-		"count(r1[deals > 5])":                     "1",
-		"count(r1[deals >= 5])":                    "3",
-		"count(r1[deals > 50])":                    "0",
-		"sum(r1[deals = 5 AND won < 900].won)":     "400",
-		`sum(r1[region != "west"].won)`:            "1400",
-		`count(r1["net change" <> 3])`:             "2", // NULL meets no condition
-		`count(r1["net change" < -1])`:             "1",
-		"count(r1[deals < `net change`])":          "2",
-		"sum(r1[deals < 8].won) / sum(r1.won) * 3": "1.4",
+		"count(r1[deals > 5])":                        "1",
+		"count(r1[deals >= 5])":                       "3",
+		"count(r1[won / deals > 100])":                "2",
+		"count(r1[won > deals * 100 + 400])":          "1",
+		"count(r1[(won - 100) / (deals - 2) >= 100])": "3", // East divides by zero
+		"count(r1[deals + `net change` > 0])":         "3",
+		"count(r1[deals > 50])":                       "0",
+		"sum(r1[deals = 5 AND won < 900].won)":        "400",
+		`sum(r1[region != "west"].won)`:               "1400",
+		`count(r1["net change" <> 3])`:                "2", // NULL meets no condition
+		`count(r1["net change" < -1])`:                "1",
+		"count(r1[deals < `net change`])":             "2",
+		"sum(r1[deals < 8].won) / sum(r1.won) * 3":    "1.4",
 	} {
 		if got, err := evaluate(text); err != nil || got.String() != want {
 			t.Errorf("%s = %s, %v; want %s", text, got, err, want)
@@ -94,20 +98,22 @@ func TestARootIsCloseEnoughForAnyFigure(t *testing.T) {
 
 func TestBadInputSaysWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                "expected a cell",
-		"won / deals":                     "expected a cell",
-		"r2[0].won":                       "no result r2",
-		"r1[4].won":                       "no row 4",
-		"r1[0].lost":                      "no such column",
-		"r1[0].won +":                     "expected a cell",
-		"r1[0].won r1[1].won":             "expected an operator",
-		"(r1[0].won":                      `expected ")"`,
-		"r1.won":                          "is 4 cells",
-		"mode(r1.won)":                    "unknown function",
-		"change(r1[0].won)":               "cannot take 1",
-		`r1["South"].won`:                 "no row of r1 has that label",
-		`r1["West].won`:                   "closing quote",
-		"count(r1[deals ~ 5])":            "a comparison",
+		"":                      "expected a cell",
+		"won / deals":           "expected a cell",
+		"r2[0].won":             "no result r2",
+		"r1[4].won":             "no row 4",
+		"r1[0].lost":            "no such column",
+		"r1[0].won +":           "expected a cell",
+		"r1[0].won r1[1].won":   "expected an operator",
+		"(r1[0].won":            `expected ")"`,
+		"r1.won":                "is 4 cells",
+		"mode(r1.won)":          "unknown function",
+		"change(r1[0].won)":     "cannot take 1",
+		`r1["South"].won`:       "no row of r1 has that label",
+		`r1["West].won`:         "closing quote",
+		"count(r1[deals ~ 5])":  "a comparison",
+		"count(r1[(deals > 5])": `expected ")"`,
+		"count(r1[won" + strings.Repeat(" * won", 17) + " > 5])": "too much arithmetic",
 		"count(r1[deals >":                "a value",
 		"count(r1[deals > 5 or won > 1])": `expected "]"`,
 		`r1[2]."net change"`:              "NULL is not zero",
@@ -166,7 +172,7 @@ func TestConstants(t *testing.T) {
 }
 
 func TestADamagedFormulaFailsOrReadsBack(t *testing.T) {
-	sound := []string{`median(r1[deals >= 5 and region <> "West"].won)`, `(r1["East", North].won#1 / r1[0:1][2]) ^ -(1/2)`, "rank(r1[0].won) * count(r1[won > deals])"}
+	sound := []string{`median(r1[deals >= 5 and region <> "West"].won)`, `(r1["East", North].won#1 / r1[0:1][2]) ^ -(1/2)`, "rank(r1[0].won) * count(r1[(won - 1) / 2 > deals])"}
 	const marks = `[]()"'.,:^*-<=#0 9r`
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {

@@ -15,6 +15,8 @@ import (
 const (
 	maxBytes = 4096
 	maxDepth = 32
+	// maxRowSteps bounds the operators in conditions, each of which runs on every row.
+	maxRowSteps = 16
 )
 
 // Parse reads a formula, and checks that the cells it names are in d.
@@ -38,6 +40,7 @@ type parser struct {
 	text      string
 	data      Data
 	at, depth int
+	rowSteps  int
 	err       error
 }
 
@@ -93,11 +96,16 @@ func (p *parser) chain(operators string, next func() Expr) Expr {
 	return e
 }
 
-func (p *parser) operand() Expr {
+// nest goes a level deeper, and returns the way back.
+func (p *parser) nest() func() {
 	if p.depth++; p.depth > maxDepth {
 		p.fail(fmt.Errorf("the formula is nested over %d deep", maxDepth))
 	}
-	defer func() { p.depth-- }()
+	return func() { p.depth-- }
+}
+
+func (p *parser) operand() Expr {
+	defer p.nest()()
 	switch p.accept("(-") {
 	case '(':
 		defer p.require(")")

@@ -121,18 +121,18 @@ var comparisons = []struct {
 	{"==", []int{0}}, {"=", []int{0}}, {"<", []int{-1}}, {">", []int{1}},
 }
 
-// conditions reads comparisons of a column with a number, a text or another column, joined by "and".
+// conditions reads comparisons of a row's cells, joined by "and".
 func (p *parser) conditions(table int) ([]int, *Where) {
 	start, where := p.at, &Where{}
 	rows := eachRow(Ref{Table: table}, p.data)
+	c := condition{p, table, where}
 	for more := true; more && p.err == nil; more = p.keyword("and") {
-		column, orders := p.column(table), p.comparison()
-		other := p.comparand(table, where)
+		left, orders, right := c.sum(c.column), p.comparison(), c.sum(c.operand)
 		if p.err != nil {
 			break
 		}
 		rows = slices.DeleteFunc(rows, func(row int) bool {
-			order, ok := compare(p.cell(table, row, column), other(row))
+			order, ok := compare(left(row), right(row))
 			return !ok || !slices.Contains(orders, order)
 		})
 	}
@@ -159,26 +159,6 @@ func (p *parser) comparison() []int {
 	}
 	p.expected(`a comparison, as in r1[deals > 5] or r1[region = "West"],`)
 	return nil
-}
-
-func (p *parser) comparand(table int, where *Where) func(row int) units.Cell {
-	var fixed units.Cell
-	switch negative := p.accept("-") != 0; {
-	case p.at == len(p.text):
-		p.expected("a value")
-	case negative || p.text[p.at] == '.' || isDigit(rune(p.text[p.at])):
-		limit := p.constant().Value
-		if negative {
-			limit = limit.Neg()
-		}
-		fixed, where.Limits = units.NumberCell(limit), append(where.Limits, limit)
-	case p.text[p.at] == '"' || p.text[p.at] == '\'':
-		fixed = units.TextCell(p.word())
-	default:
-		column := p.column(table)
-		return func(row int) units.Cell { return p.cell(table, row, column) }
-	}
-	return func(int) units.Cell { return fixed }
 }
 
 // cell reads text such as "$ 5,686" as its number, unless it has several, as a date does.
