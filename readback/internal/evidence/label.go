@@ -70,6 +70,7 @@ func (x *Index) addSpelling(l *Label, text string) {
 }
 
 func (x *Index) addLabels(c *Column) {
+	flag := c.isFlag()
 	for _, row := range c.Table.Body.Union(c.Table.Totals) {
 		cell := c.Table.Cell(row, c.Index)
 		text := cell.String()
@@ -79,7 +80,6 @@ func (x *Index) addLabels(c *Column) {
 		case c.Kind == Measure && (cell.Kind() != units.Text || !isLabel(text, x.Locale)):
 			continue
 		}
-		flag := c.isFlag()
 		if flag {
 			if text = c.flagName(); !slices.Contains(setValues, strings.ToLower(cell.String())) {
 				continue
@@ -237,27 +237,4 @@ func (x *Index) newCondition(f Filter) condition {
 		c.kept = column
 	}
 	return c
-}
-
-// How a flag is written when it is on, and when it is off.
-var setValues, unsetValues = []string{"1", "true", "y", "yes"}, []string{"0", "false", "n", "no"}
-
-// isFlag reports whether a statement groups its rows by a yes or a no, so that the column's own name stands for yes.
-func (c *Column) isFlag() bool {
-	has := func(values []string) bool {
-		return slices.ContainsFunc(c.Table.Body, func(row int) bool {
-			return slices.Contains(values, strings.ToLower(c.Table.Cell(row, c.Index).String()))
-		})
-	}
-	return c.GroupKey && len(c.Table.Body) == 2 && has(setValues) && has(unsetValues) && c.flagName() != ""
-}
-
-func (c *Column) flagName() string {
-	var kept []string
-	for _, tok := range c.Table.Index.Language.Name(c.Name) {
-		if tok.IsContent() && tok.Text != "flag" {
-			kept = append(kept, tok.Text)
-		}
-	}
-	return strings.Join(kept, " ")
 }

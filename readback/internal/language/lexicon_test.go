@@ -33,7 +33,7 @@ func TestEveryWordListLoads(t *testing.T) {
 			}
 			for line := range strings.Lines(string(text)) {
 				section, ok := strings.CutPrefix(strings.TrimSpace(line), "[")
-				if section = strings.TrimSuffix(section, "]"); !ok || slices.Contains([]string{"synonyms", "contrasts", "ordinary", "aliases", "codes"}, section) {
+				if section = strings.TrimSuffix(section, "]"); !ok || slices.Contains([]string{"synonyms", "contrasts", "ordinary", "aliases", "codes", "lengths"}, section) {
 					continue
 				}
 				for class := range strings.SplitSeq(section, ", ") {

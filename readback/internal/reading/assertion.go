@@ -30,7 +30,7 @@ func (t *text) quantify(a *anchor) {
 	c := a.clause
 	a.Steady = c.classes.Has(language.Steady)
 	for i := t.find(c.first, c.end, language.Every); i >= 0; i = t.find(i+1, c.end, language.Every) {
-		ofTime := t.find(i+1, i+4, language.TimeNoun, language.Streak) >= 0
+		ofTime := t.at(i).Is(language.Periodic) || t.find(i+1, i+4, language.TimeNoun, language.Streak) >= 0
 		name := t.at(i + 1).mention // "both May and June" lists them, and "every Textiles product" does not
 		ofRows := name == nil || i == c.first && !name.isTime() && name.parts == nil
 		if a.Steady = a.Steady || ofTime; ofRows && (!ofTime || a.Relation != statement.Trend) {

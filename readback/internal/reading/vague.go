@@ -121,7 +121,7 @@ func (t *text) obscures(a *anchor, i int) bool {
 func (t *text) isPartial(a *anchor, first int) bool {
 	c := a.clause
 	switch {
-	case a.Subject.Stranger != "", slices.ContainsFunc(t.tokens[first:c.end], func(tok token) bool { return tok.Is(language.Narrowing) }):
+	case a.Subject.Stranger != "", t.isNarrowed(first, c.end):
 		return true
 	case a.Relation == statement.None && t.find(first, a.first, language.Pronoun) >= 0 && !slices.ContainsFunc(a.Subject.Members, func(m statement.Member) bool { return m.Strength > statement.Weak && !m.IsTime() }):
 		return true // "it" is not known
@@ -130,6 +130,19 @@ func (t *text) isPartial(a *anchor, first int) bool {
 		return turns || t.at(c.end).Text == "but" || t.findMark(first, c.end, "there", "then")
 	}
 	return a.Relation == statement.None && c.classes.Has(language.Row, language.Rest) // "no rows" speaks of what the result lacks
+}
+
+// isNarrowed reports whether some tokens keep a statement to some rows. "Among active volunteers" may only repeat the query.
+func (t *text) isNarrowed(from, to int) bool {
+	isNew := func(tok token) bool {
+		return tok.figure != nil || tok.mention == nil && tok.IsContent() && !t.index.Knows(tok.Sense)
+	}
+	for i := t.find(from, to, language.Narrowing); i >= 0; i = t.find(i+1, to, language.Narrowing) {
+		if t.at(i).Text != "among" || slices.ContainsFunc(t.tokens[i+1:to], isNew) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *text) hasAverages() bool {
