@@ -69,7 +69,7 @@ func (k *verifier) check(ctx context.Context, draft Draft) Report {
 	if step.hook != nil {
 		step.Stamp, step.Statuses = report.Stamp(), map[Status]int{}
 		for _, f := range report.c.findings {
-			step.Statuses[Status(f.Status)]++
+			step.Statuses[f.Status]++
 		}
 	}
 	step.end(ctx, nil)

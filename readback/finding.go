@@ -3,28 +3,29 @@ package readback
 import (
 	"time"
 
+	"github.com/readbackgo/readback-go/readback/internal/judge"
 	"github.com/readbackgo/readback-go/units"
 )
 
-// A Status is the judgement of one number.
-type Status string
+// A Status is the judgement of one number or statement. It is a string: its name in snake case, such as "unit_mismatch".
+type Status = judge.Status
 
 // Agree and Exempt pass. The others are reasons to reject.
 const (
-	Agree          Status = "agree"           // traced to data, and the same
-	Exempt         Status = "exempt"          // no quantity: a date, an identifier, a list's numbering
-	Unclaimed      Status = "unclaimed"       // nothing in the evidence accounts for it
-	Disagree       Status = "disagree"        // the evidence has another value
-	UnitMismatch   Status = "unit_mismatch"   // dollars for cents, percent for points
-	WrongSubject   Status = "wrong_subject"   // true of another row, column or period
-	WrongDirection Status = "wrong_direction" // "rose" for a fall
-	NotFromData    Status = "not_from_data"   // made up by the statement or the claim
-	Incomplete     Status = "incomplete"      // a total or count over rows that were cut
-	Unsound        Status = "unsound"         // its statement computed it wrongly, as by a join that repeats rows
-	Untrue         Status = "untrue"          // the rows contradict a superlative, comparison, trend or denial
-	BadClaim       Status = "bad_claim"       // the stated claim cannot be worked out
-	Stale          Status = "stale"           // true at the first read, and no longer
-	Unavailable    Status = "unavailable"     // the second read failed
+	Agree          = judge.Agree          // traced to data, and the same
+	Exempt         = judge.Exempt         // no quantity: a date, an identifier, a list's numbering
+	Unclaimed      = judge.Unclaimed      // nothing in the evidence accounts for it
+	Disagree       = judge.Disagree       // the evidence has another value
+	UnitMismatch   = judge.UnitMismatch   // dollars for cents, percent for points
+	WrongSubject   = judge.WrongSubject   // true of another row, column or period
+	WrongDirection = judge.WrongDirection // "rose" for a fall
+	NotFromData    = judge.NotFromData    // made up by the statement or the claim
+	Incomplete     = judge.Incomplete     // a total or count over rows that were cut
+	Unsound        = judge.Unsound        // its statement computed it wrongly, as by a join that repeats rows
+	Untrue         = judge.Untrue         // the rows contradict a superlative, comparison, trend or denial
+	BadClaim       = judge.BadClaim       // the stated claim cannot be worked out
+	Stale          = judge.Stale          // true at the first read, and no longer
+	Unavailable    = judge.Unavailable    // the second read failed
 )
 
 // A Stamp says how far an answer can be relied on. It is the weakest of the

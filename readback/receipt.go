@@ -33,7 +33,7 @@ func (c *reportData) findingsIn(from, to int) []judge.Finding {
 }
 
 func (c *reportData) finding(f judge.Finding) Finding {
-	out := Finding{Text: c.text.text[f.Start:f.End], Status: Status(f.Status), Rule: f.Rule, Reason: f.Reason}
+	out := Finding{Text: c.text.text[f.Start:f.End], Status: f.Status, Rule: f.Rule, Reason: f.Reason}
 	out.Start, out.End = c.citations.InDraft(c.text.original(f.Start, f.End))
 	out.Pointer = c.data.Pointer(f.Start)
 	if f.InWords {
