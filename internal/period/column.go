@@ -21,8 +21,15 @@ func (c Calendar) Column(cells []units.Cell) []Period {
 	all := make([]cellReadings, len(cells))
 	var dayFirst, monthFirst, seasons bool
 	times, others := 0, 0
+	read := map[string]cellReadings{} // labels repeat, and words are slow to read
 	for i, cell := range cells {
-		r := c.readCell(cell)
+		r, known := cellReadings{}, false
+		if cell.Kind() != units.Text {
+			r = c.readCell(cell)
+		} else if r, known = read[cell.String()]; !known {
+			r = c.readCell(cell)
+			read[cell.String()] = r
+		}
 		switch {
 		case len(r.periods) > 0:
 			times++

@@ -71,7 +71,7 @@ func (t *Table) newColumn(index int) *Column {
 		c.BaseWords = c.BaseWords.With(x.sourceWords(s)...)
 	}
 	for _, term := range c.Terms {
-		c.Lineage = c.Lineage.With(x.senses(x.Language.Name(term)).Without(c.BaseWords)...)
+		c.Lineage = c.Lineage.With(x.senses(x.Name(term)).Without(c.BaseWords)...)
 	}
 	for _, s := range c.Sources {
 		if source := (&Column{Table: t}); !dated(c.named) && len(c.Sources) == 1 {
@@ -89,19 +89,19 @@ func (t *Table) newColumn(index int) *Column {
 
 func (x *Index) sourceWords(s Source) Senses {
 	if s.Column == "" || s.Column == "id" {
-		return x.senses(x.Language.Name(s.Table))
+		return x.senses(x.Name(s.Table))
 	}
-	return x.senses(x.Language.Name(s.Column))
+	return x.senses(x.Name(s.Column))
 }
 
 func (c *Column) addName(name string) {
 	x := c.Table.Index
-	tokens := x.Language.Name(name)
+	tokens := slices.Clone(x.Name(name))
 	if strings.ContainsAny(name, "±+Δ") && len(tokens) == 0 {
-		tokens = x.Language.Name("change")
+		tokens = slices.Clone(x.Name("change"))
 	}
 	if strings.Contains(name, "%") {
-		tokens = append(tokens, x.Language.Name("percent")...)
+		tokens = append(tokens, x.Name("percent")...)
 	}
 	list := make([]words.Word, len(tokens))
 	for i, tok := range tokens {
@@ -121,7 +121,7 @@ func (c *Column) addName(name string) {
 		for _, tok := range tokens {
 			initials = append(initials, tok.Text[0])
 		}
-		c.Lineage = c.Lineage.With(x.senses(x.Language.Name(string(initials)))...)
+		c.Lineage = c.Lineage.With(x.senses(x.Name(string(initials)))...)
 	}
 }
 
@@ -164,7 +164,7 @@ func (c *Column) classify() Kind {
 	case declared.Role == units.Key || declared.Role == units.Period || c.GroupKey:
 		return Key
 	}
-	name := t.Index.Language.Name(c.Name)
+	name := t.Index.Name(c.Name)
 	if last := len(name) - 1; c.Statistic == "" && (last == 0 && name[0].Is(language.Key) || last > 0 && (name[last].Spells("id", "no") || name[0].Spells("no", "number") && name[1].Text == "in")) {
 		return Key
 	}
@@ -202,7 +202,7 @@ func (c *Column) unitInName() (found units.Unit) {
 	if c.Classes.Has(language.Share, language.Change, language.Good) || c.Words.Has("cost") || len(c.Constants) > 0 {
 		return units.Unit{}
 	}
-	for _, tok := range c.Table.Index.Language.Name(c.Name) {
+	for _, tok := range c.Table.Index.Name(c.Name) {
 		if tok.Is(language.Per) {
 			break // hours_per_job is in hours
 		}

@@ -22,7 +22,7 @@ func (c *Column) isFlag() bool {
 
 func (c *Column) flagName() string {
 	var kept []string
-	for _, tok := range c.Table.Index.Language.Name(c.Name) {
+	for _, tok := range c.Table.Index.Name(c.Name) {
 		if tok.IsContent() && tok.Text != "flag" {
 			kept = append(kept, tok.Text)
 		}

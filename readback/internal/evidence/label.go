@@ -44,12 +44,16 @@ type posting struct {
 const longestLabel = 200
 
 func (x *Index) label(text string) *Label {
+	if l, ok := x.labels[text]; ok {
+		return l
+	}
 	key := strings.ToLower(text)
 	if l, ok := x.labels[key]; ok {
+		x.labels[text] = l
 		return l
 	}
 	l := &Label{Text: text}
-	x.labels[key] = l
+	x.labels[key], x.labels[text] = l, l
 	x.addSpelling(l, withoutSortKey(text))
 	for _, alias := range x.Language.Aliases(text) {
 		x.addSpelling(l, alias)
@@ -73,11 +77,11 @@ func (x *Index) addLabels(c *Column) {
 	flag := c.isFlag()
 	for _, row := range c.Table.Body.Union(c.Table.Totals) {
 		cell := c.Table.Cell(row, c.Index)
-		text := cell.String()
-		switch {
-		case cell.Kind() == units.Null || len(text) > longestLabel || c.Kind == Time && dated(c.periods[row]):
+		if cell.Kind() == units.Null || c.Kind == Measure && cell.Kind() != units.Text || c.Kind == Time && dated(c.periods[row]) {
 			continue
-		case c.Kind == Measure && (cell.Kind() != units.Text || !isLabel(text, x.Locale)):
+		}
+		text := cell.String()
+		if len(text) > longestLabel || c.Kind == Measure && !isLabel(text, x.Locale) {
 			continue
 		}
 		if flag {
@@ -220,7 +224,7 @@ type condition struct {
 func (x *Index) newCondition(f Filter) condition {
 	c := condition{Filter: f, negated: f.Op == "<>" || strings.HasPrefix(f.Op, "not ") || f.Op == "is null"}
 	c.negated = c.negated || f.isUnset()
-	column := x.senses(x.Language.Name(f.Column))
+	column := x.senses(x.Name(f.Column))
 	if dated(f.Days) || f.UnclearDays {
 		return c
 	}

@@ -144,7 +144,7 @@ func (c *Column) classesOfSources() language.Classes {
 
 // classesOf returns those of the words in a name.
 func (x *Index) classesOf(name string) (classes language.Classes) {
-	for _, tok := range x.tokensOf(name) {
+	for _, tok := range x.Name(name) {
 		classes = classes.Union(tok.Classes)
 	}
 	return classes
@@ -190,7 +190,7 @@ func (c *Column) Quality() int {
 
 // Marker returns the word that sets c apart from an actual, current amount: "target", "previous". It is empty for most columns.
 func (c *Column) Marker() language.Token {
-	for _, tok := range c.Table.Index.Language.Name(c.Name) {
+	for _, tok := range c.Table.Index.Name(c.Name) {
 		if tok.Is(language.Benchmark, language.Previous, language.Idiom) || tok.Text == "last" {
 			return tok
 		}
@@ -261,7 +261,7 @@ func (c *Column) Per() language.Sense {
 		names = []string{c.Sources[0].Column, c.Name} // whatever its alias
 	}
 	for _, name := range names {
-		for _, tok := range x.tokensOf(name) {
+		for _, tok := range x.Name(name) {
 			if length := x.Language.LengthOf(tok); length != "" && tok.Is(language.Periodic) {
 				return length
 			}

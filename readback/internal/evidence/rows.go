@@ -2,7 +2,7 @@ package evidence
 
 import "slices"
 
-// Rows are positions in a table, in rising order.
+// Rows are positions in a table, in rising order. Sets share their memory, so only what Where returns may be changed.
 type Rows []int
 
 // Where returns the rows that pass a test.
@@ -27,8 +27,8 @@ func (r Rows) Intersect(s Rows) Rows {
 	if len(s) < len(r) {
 		r, s = s, r
 	}
-	if len(r) == 0 || s[0] <= r[0] && r[len(r)-1] <= s[len(s)-1] && s[len(s)-1]-s[0] == len(s)-1 {
-		return append(Rows{}, r...) // s has no gap, as a whole table has none
+	if len(r) > 0 && s[0] <= r[0] && r[len(r)-1] <= s[len(s)-1] && s[len(s)-1]-s[0] == len(s)-1 {
+		return slices.Clip(r) // s has no gap, as a whole table has none
 	}
 	return r.Where(s.Has)
 }
@@ -38,6 +38,12 @@ func (r Rows) Without(s Rows) Rows { return r.Where(func(row int) bool { return 
 
 // Union returns the rows that are in either.
 func (r Rows) Union(s Rows) Rows {
+	if len(r) == 0 {
+		r, s = s, r
+	}
+	if len(r) > 0 && len(s) == 0 {
+		return slices.Clip(r)
+	}
 	merged := make(Rows, 0, len(r)+len(s))
 	for len(r) > 0 && len(s) > 0 {
 		if s[0] < r[0] {

@@ -55,8 +55,8 @@ func (c *Column) Miscounts(things Senses) bool {
 	return slices.ContainsFunc(schema, func(s Source) bool { return names(s.Table) && !t.reads(s.Table) })
 }
 
-// tokensOf splits a name once, since each candidate fact asks about the same schema. Callers only read the tokens.
-func (x *Index) tokensOf(name string) []language.Token {
+// Name splits a column's or table's name once, since each candidate fact asks about the same schema. Callers only read the tokens.
+func (x *Index) Name(name string) []language.Token {
 	tokens, ok := x.nameTokens[name]
 	if !ok {
 		tokens = x.Language.Name(name)
@@ -67,7 +67,7 @@ func (x *Index) tokensOf(name string) []language.Token {
 
 // wordsOf returns the senses of a name that may be no part of the vocabulary.
 func (x *Index) wordsOf(name string) (senses Senses) {
-	for _, tok := range x.tokensOf(name) {
+	for _, tok := range x.Name(name) {
 		if tok.IsContent() && !tok.Is(language.Filler) {
 			senses = senses.With(tok.Sense)
 		}
@@ -88,7 +88,7 @@ func (t *Table) reads(table string) bool {
 
 // isIdentity reports whether a column says which thing a row is of, as customer_id and country do, and refund_eur and closed_on do not.
 func (x *Index) isIdentity(s Source) bool {
-	name := x.tokensOf(s.Column)
+	name := x.Name(s.Column)
 	if len(name) == 0 || name[0].Is(language.Money, language.Grade) || name[0].IsPlural() || name[0].IsPast() {
 		return false
 	}
@@ -99,7 +99,7 @@ func (x *Index) isIdentity(s Source) bool {
 func (c *Column) Dates() (used, unused Senses) {
 	t, x := c.Table, c.Table.Index
 	event := func(column string) Senses {
-		if name := x.tokensOf(column); len(name) == 2 && name[1].Spells("on", "at", "date") {
+		if name := x.Name(column); len(name) == 2 && name[1].Spells("on", "at", "date") {
 			return Senses{name[0].Sense}
 		}
 		return nil

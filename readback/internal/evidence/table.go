@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/internal/period"
+	"github.com/readbackgo/readback-go/internal/words"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -52,7 +53,7 @@ func newTable(x *Index, id int, r *Result) *Table {
 	}
 	t.Words = x.senses(x.Language.Split(r.Title))
 	for _, name := range r.Tables {
-		t.Things = t.Things.With(x.senses(x.Language.Name(name))...)
+		t.Things = t.Things.With(x.senses(x.Name(name))...)
 	}
 	for _, f := range r.Filters {
 		c := x.newCondition(f)
@@ -107,8 +108,11 @@ func (t *Table) isTotal(row int) bool {
 		if c.Kind == Measure || cell.Kind() != units.Text || len(cell.String()) > longest {
 			return false
 		}
-		label := strings.TrimRight(strings.ToLower(cell.String()), "s: ")
-		return strings.HasSuffix(cell.String(), ":") || strings.HasSuffix(label, "total") || label == "all" || label == "overall"
+		// "Total Wine" is a firm and "All Saints" a school, so only the last word can make a total.
+		label := strings.TrimSpace(cell.String())
+		last := label[strings.LastIndexByte(label, ' ')+1:]
+		return strings.HasSuffix(label, ":") || words.TotalOf(last) >= words.BareTotal || words.TotalOf(label) == words.PlainTotal ||
+			last == label && words.TotalOf(label) == words.HintOfTotal
 	})
 }
 

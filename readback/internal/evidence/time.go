@@ -64,10 +64,13 @@ func (c *Column) monthsEach(name string) int {
 }
 
 func partsOfYear(cells []units.Cell, months int) []period.Period {
+	if months == 0 && len(cells) > 0 {
+		return nil
+	}
 	periods := make([]period.Period, len(cells))
 	for i, cell := range cells {
 		n, err := strconv.Atoi(strings.TrimSuffix(cell.String(), ".0"))
-		if err != nil || n < 1 || months == 0 || n*months > 12 {
+		if err != nil || n < 1 || n*months > 12 {
 			return nil
 		}
 		periods[i] = period.Months(0, (n-1)*months+1, n*months)

@@ -176,7 +176,7 @@ func isOfKeys(s *statement.Statement, c *evidence.Column) bool {
 	if len(c.Sources) != 1 || c.Filters != nil {
 		return false
 	}
-	name := c.Table.Index.Language.Name(c.Sources[0].Column)
+	name := c.Table.Index.Name(c.Sources[0].Column)
 	adds := c.Statistic == evidence.Sum || c.Statistic == evidence.Mean
 	return len(name) > 0 && name[len(name)-1].Text == "id" && (adds || c.Statistic == evidence.Max && len(s.Subject.Counted()) > 0)
 }

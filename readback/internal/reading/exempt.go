@@ -114,7 +114,7 @@ func (t *text) isInTitle(number, word *token, step int) bool {
 			names = append(names, c.Terms...)
 		}
 		for _, name := range names {
-			tokens := t.index.Language.Name(name)
+			tokens := t.index.Name(name)
 			for i, tok := range tokens {
 				beside := i+step >= 0 && i+step < len(tokens) && (tokens[i+step].Sense == word.Sense)
 				sameInitial := word.figure != nil && i+1 < len(tokens) && tokens[i+1].Text[0] == word.Text[0]

@@ -93,7 +93,7 @@ func (t *text) wordsFilter(f *figure, filter evidence.Filter) bool {
 	if after.Text == "-" {
 		after = t.at(f.last + 2)
 	}
-	return before.Text == "#" || slices.ContainsFunc(t.index.Language.Name(filter.Column), func(tok language.Token) bool {
+	return before.Text == "#" || slices.ContainsFunc(t.index.Name(filter.Column), func(tok language.Token) bool {
 		return tok.Sense == before.Sense && !tok.Is(language.Copula) || tok.Sense == after.Sense && !t.at(f.last+1).IsPlural()
 	})
 }

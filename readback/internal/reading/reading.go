@@ -87,6 +87,7 @@ type text struct {
 	*Reader
 	doc       *prose.Doc
 	tokens    []token
+	beyond    token
 	figures   []*figure
 	sentences []*sentence
 	// inBlock holds the sentences of each block, and contexts the blocks that each is read under.
@@ -138,7 +139,8 @@ func (r *Reader) parse(doc *prose.Doc, numbers []numeral.Number) *text {
 // at returns a token, or a line break beyond the text.
 func (t *text) at(i int) *token {
 	if i < 0 || i >= len(t.tokens) {
-		return &token{Token: language.Token{Word: words.Word{Text: "\n", Spaced: true}}}
+		t.beyond = token{Token: language.Token{Word: words.Word{Text: "\n", Spaced: true}}}
+		return &t.beyond
 	}
 	return &t.tokens[i]
 }

@@ -164,10 +164,11 @@ func (c *Catalog) Aliases(value string) []string {
 // Holds reports whether name is that of a table, a column, a measure, a term
 // or an alias. A bare number never is.
 func (c *Catalog) Holds(name string) bool {
-	if _, err := units.Parse(name); err == nil {
+	if c.aliases[words.Fold(name)] == nil && c.terms()[termKey(name)] == nil {
 		return false
 	}
-	return c.aliases[words.Fold(name)] != nil || c.terms()[termKey(name)] != nil
+	_, err := units.Parse(name)
+	return err != nil
 }
 
 // spaced returns an identifier as words.
