@@ -166,7 +166,7 @@ func (t *Turn) claimsFor(draft Draft) []Claim {
 // blameChanges calls a number stale, not wrong, if its result was replayed and had changed.
 func (c *reportData) blameChanges() {
 	for i, f := range c.findings {
-		if f.Status == judge.Disagree && slices.ContainsFunc(f.Results, func(r int) bool { return c.entries[r].changed }) {
+		if f.Status == judge.Disagree && slices.ContainsFunc(f.Results, func(r int) bool { return c.entries[r].Changed }) {
 			c.findings[i].Status = judge.Stale
 			c.findings[i].Reason = strings.TrimSuffix(f.Reason, ".") + "; the data has changed since it was first read"
 		}

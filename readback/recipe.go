@@ -96,7 +96,7 @@ func (t *Turn) gather(ctx context.Context, recipe Recipe) (result Result, err er
 	if err != nil {
 		return Result{}, err
 	}
-	e.changed = recipe.Digest != "" && !e.hasDigest(recipe.Digest)
+	e.Changed = recipe.Digest != "" && !e.hasDigest(recipe.Digest)
 	t.add(e)
 	if recipe.runs() {
 		t.settleChoices()

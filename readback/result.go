@@ -30,6 +30,8 @@ type Result struct {
 	Assumptions []string
 	// Warnings name figures that may be true to the SQL and wrong for a reader.
 	Warnings []string
+	// Changed means that [Turn.Replay] found other rows than its recipe's.
+	Changed bool
 
 	of *entry
 }
@@ -85,8 +87,6 @@ type entry struct {
 	soundness soundness
 	// carried marks a result of an earlier turn, and dropped one too old to keep.
 	carried, dropped bool
-	// changed marks a replay whose rows are not those of its recipe.
-	changed bool
 }
 
 // A reading is what one read of a source gave.

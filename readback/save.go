@@ -87,7 +87,7 @@ func (t *Turn) saved() savedTurn {
 
 func (e *entry) saved() savedResult {
 	s := savedResult{
-		Dropped: e.dropped, Carried: e.carried, Changed: e.changed, Recipe: e.recipe, Host: e.host, Measure: e.measure,
+		Dropped: e.dropped, Carried: e.carried, Changed: e.Changed, Recipe: e.recipe, Host: e.host, Measure: e.measure,
 		Rows: e.read.rows, Cut: e.read.cut, At: e.read.at, Warnings: e.engine.Warnings, Scope: e.engine.Scope,
 		Assumed: e.judged.Assumed, Approval: e.approval, Audit: e.soundness.saved(), Currencies: e.currencies, Hidden: e.hidden,
 	}
@@ -154,7 +154,7 @@ func (t *Turn) restore(ctx context.Context, s savedResult, fetch refetch) *entry
 		e.dropped, e.carried = true, true
 		return e
 	}
-	e.carried, e.changed, e.approval = s.Carried, s.Changed, s.Approval
+	e.carried, e.Changed, e.approval = s.Carried, s.Changed, s.Approval
 	e.judged.Assumed = slices.Concat(e.judged.Assumed, missingFrom(e.judged.Assumed, s.Assumed))
 	return e
 }

@@ -124,6 +124,7 @@ func (r *rechecker) gather(ctx context.Context) error {
 				return err
 			}
 		}
+		stored.Recipe.Digest = stored.Digest
 		result, err := r.replay(ctx, stored.Recipe)
 		if err != nil {
 			r.missing[stored.ID] = err
@@ -135,7 +136,7 @@ func (r *rechecker) gather(ctx context.Context) error {
 			continue
 		}
 		r.results = append(r.results, result)
-		if result.Recipe().Digest != stored.Digest {
+		if result.Changed {
 			r.changed = append(r.changed, stored.ID)
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/readbackgo/readback-go/readback"
 	"github.com/readbackgo/readback-go/readback/answerlog"
 	"github.com/readbackgo/readback-go/readback/catalog"
+	"github.com/readbackgo/readback-go/readback/internal/digest"
 	"github.com/readbackgo/readback-go/sqlguard"
+	"github.com/readbackgo/readback-go/units"
 )
 
 func TestRecheck(t *testing.T) {
@@ -116,5 +118,16 @@ func TestRecheckJudgesAStatementThatWasLeftAlone(t *testing.T) {
 	must(shop.Exec("UPDATE deals SET amount_usd = 1900 - amount_usd"))
 	if check := must(e.Recheck(t.Context(), gate, ann)); check.Verdict != answerlog.Fails || check.Findings[0].Status != readback.Untrue {
 		t.Errorf("once East leads: %+v", check)
+	}
+}
+
+func TestRecheckKnowsTheDigestOfRowsWithTheirIdentifiers(t *testing.T) {
+	log, shop := newFile(t).open(t), newShop(t)
+	gate := shop.gate(log, nil)
+	must(gate.Answer(t.Context(), readback.Request{Viewer: ann}, says("SELECT contact FROM deals", "All is well.")))
+	entry, rows := everything(t, log)[0], [][]units.Cell{{units.TextCell("kim@example.com")}, {units.TextCell("lee@example.com")}}
+	entry.Results[0].Digest = digest.Of([]string{"contact"}, rows, rows, false) // as version 1 stored it
+	if check := must(entry.Recheck(t.Context(), gate, ann)); check.Verdict != answerlog.NoFigures || check.Changed != nil {
+		t.Errorf("got %s, with changes in %v", check.Verdict, check.Changed)
 	}
 }
