@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/readbackgo/readback-go/sqlguard/internal/syntax"
@@ -137,6 +138,18 @@ func (s site) doubtTimeDifference(e *syntax.Expr) []*doubt {
 	}
 	d.harmed = func() (bool, error) { return s.anyRow(test) }
 	return []*doubt{d}
+}
+
+var bareDate = regexp.MustCompile(`^(19|20)\d\d-(0\d|1[0-2])-[0-3]\d$`)
+
+// doubtBareDate finds fault with a date that lacks its quotes, and so is a subtraction.
+func (s site) doubtBareDate(e *syntax.Expr) (doubts []*doubt) {
+	for _, side := range e.Args {
+		if side.Kind != syntax.Column && bareDate.MatchString(s.shown(side)) {
+			doubts = append(doubts, newDoubt(TimeArithmetic, s.shown(side)+" is a subtraction, and no date", "Put the date in quotes."))
+		}
+	}
+	return doubts
 }
 
 // doubtTimeSum suspects MySQL's sum or mean of times, which takes 01:30:00 for 13000.

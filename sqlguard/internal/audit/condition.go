@@ -47,7 +47,7 @@ func (s site) comparison(e *syntax.Expr) *value {
 	if c := args[0].column; c != nil && e.Text == "is null" {
 		c.nullTested = true
 	}
-	v = v.with(slices.Concat(s.doubtNull(e), s.doubtPlaceholder(e), s.doubtTextOrder(e), s.doubtMatchedKeys(e), s.doubtLastDay(e), s.doubtWeekday(e), s.doubtSelfComparison(e))...)
+	v = v.with(slices.Concat(s.doubtNull(e), s.doubtPlaceholder(e), s.doubtTextOrder(e), s.doubtMatchedKeys(e), s.doubtLastDay(e), s.doubtWeekday(e), s.doubtSelfComparison(e), s.doubtBareDate(e))...)
 	v.typ, v.measures, v.quoted = integer, nil, nil
 	return v
 }

@@ -35,7 +35,7 @@ func (s site) doubtSpelling(subject *syntax.Expr, values []*syntax.Expr, op stri
 	if len(values) == 0 || stored.typ != text && !s.Dialect.In(lenient) {
 		return nil
 	}
-	d := newDoubt(MisspeltValue, "", "Filter on the value as the data has it.")
+	d := newDoubt(MisspeltValue, "", "Filter on the value as the data has it, or compare both in lower case.")
 	d.empties, d.routine = len(values) == 1, true
 	d.refuted = func() bool { return all(values, func(e *syntax.Expr) bool { return s.shows(stored.column, e) }) }
 	key := filterKey{stored.reads[0], s.spelling(stored.expr), op}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/readbackgo/readback-go/cmd/readback/internal/source"
+	"github.com/readbackgo/readback-go/redact"
 	"github.com/readbackgo/readback-go/sqlguard"
 )
 
@@ -133,6 +134,16 @@ func (g *guardCommand) audit(ctx context.Context, q sqlguard.Query, reply *guard
 	}
 	found := q.Audit(ctx, engine, result)
 	reply.Faults, reply.Checks = found.Faults, found.Checks
+	// These may quote a value from the data.
+	marks := redact.Default().Session()
+	for i, fault := range reply.Faults {
+		reply.Faults[i].Message, reply.Faults[i].Remedy = marks.String(fault.Message), marks.String(fault.Remedy)
+	}
+	for _, texts := range [][]string{reply.Checks, reply.Warnings} {
+		for i, text := range texts {
+			texts[i] = marks.String(text)
+		}
+	}
 	return nil
 }
 

@@ -9,7 +9,7 @@ import (
 
 func TestGuardCommand(t *testing.T) {
 	data := filepath.Join(t.TempDir(), "deals.csv")
-	if err := os.WriteFile(data, []byte("region,amount\nWest,5\n"), 0o600); err != nil {
+	if err := os.WriteFile(data, []byte("region,amount,email\nWest,5,ann@example.com\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {
@@ -23,6 +23,7 @@ func TestGuardCommand(t *testing.T) {
 		{args: []string{"--data", data, "SELECT amount / 2 FROM deals"}, want: "unsound (integer_division): amount / 2 divides", status: 1},
 		{args: []string{"--data", data, "SELECT amount / 5 FROM deals"}, want: "Ruled out by a query: a remainder"},
 		{args: []string{"--json", "--data", data, "SELECT count(*) FROM deals WHERE region = 'west'"}, want: `the data has 'West'`, status: 1},
+		{args: []string{"--data", data, "SELECT count(*) FROM deals WHERE email = 'ann'"}, want: `the data has '[email-1]'`, status: 1},
 		{args: []string{"--data", data, "SELECT amount / ? FROM deals WHERE region = NULL"}, want: "unsound (null_comparison)", status: 1},
 		{args: []string{"--json", "--deny-column", "t.pay", "SELECT * FROM t"}, want: `"column"`, status: 1},
 		{args: []string{"--dialect", "oracle", "SELECT 1"}, status: 2},
