@@ -31,13 +31,15 @@ type Citation struct {
 type List []Citation
 
 // Cut returns a draft without its citations and the space before each. In code, where
-// braces have other uses, only {?} and a formula that names a result are citations.
+// braces have other uses, only {?}, a formula that names a result and one that touches a figure are citations.
 func Cut(draft string) (string, List) { return new(Cutter).Cut(draft) }
 
 // A Cutter cuts a draft piece by piece. Each piece but the last must be [Settled].
 type Cutter struct {
 	// code is the run of backticks or tildes that opened the code that the text is in.
 	code string
+	// last is the last byte of the piece before.
+	last byte
 }
 
 // Cut is [Cut] for the next piece.
@@ -55,7 +57,7 @@ func (k *Cutter) Cut(draft string) (string, List) {
 			continue
 		}
 		c, length := read(draft[at:])
-		if length == 0 || k.code != "" && !citesInCode.MatchString(width.Fold.String(c.Written)) {
+		if length == 0 || k.code != "" && !citesInCode.MatchString(width.Fold.String(c.Written)) && (c.Proposal || !k.endsInFigure(draft[:at])) {
 			at++
 			continue
 		}
@@ -71,10 +73,21 @@ func (k *Cutter) Cut(draft string) (string, List) {
 		c.At, c.end, copied = text.Len(), at, at
 		list = append(list, c)
 	}
+	if draft != "" {
+		k.last = draft[len(draft)-1]
+	}
 	if list == nil {
 		return draft, nil
 	}
 	return text.String() + draft[copied:], list
+}
+
+func (k *Cutter) endsInFigure(before string) bool {
+	last := k.last
+	if before != "" {
+		last = before[len(before)-1]
+	}
+	return last == '%' || '0' <= last && last <= '9'
 }
 
 const (

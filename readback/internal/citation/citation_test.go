@@ -25,6 +25,7 @@ func TestCut(t *testing.T) {
 		{"5{?", "5", "1?!"},
 		{"`5`{=won} and ~~6~~{=lost}", "`5` and ~~6~~", "3=won 13=lost"},
 		{"`5{=r1[0].a}`, `6{?}`, `7{=count(r1)}`", "`5`, `6`, `7`", "2=r1[0].a 7? 12=count(r1)"},
+		{"```\n45%{=won / deals}\n```", "```\n45%\n```", "7=won / deals"},
 		{"A stray `\n5{=won}", "A stray `\n5", "11=won"},
 		{"```\nx\n```\n5{=won}", "```\nx\n```\n5", "11=won"},
 	} {
