@@ -44,9 +44,18 @@ func operation(b Binary) operator {
 }
 
 // rescales reports whether dividing by factor restates the same quantity, as
-// minutes/60 does, where dollars/12 is another amount.
+// minutes/60 does, where dollars/12 is another amount. So is dollars/10, since nobody counts in tens or hundreds of dollars.
 func rescales(factor units.Value, u units.Unit) bool {
-	return isPowerOfTen(factor.Abs()) || u.Dimension() == units.Duration && isTimeScale(factor)
+	if !isPowerOfTen(factor.Abs()) {
+		return u.Dimension() == units.Duration && isTimeScale(factor)
+	}
+	switch power := factor.Abs().Mul(u.Factor()).Magnitude(); u.Dimension() {
+	case units.Money, units.Counted:
+		return power != 2 && power != 1 && power != -1
+	case units.Unknown, units.Share:
+		return factor.Magnitude() != 1 && factor.Magnitude() != -1
+	}
+	return true
 }
 
 func add(x, y Quantity) (Quantity, error) {

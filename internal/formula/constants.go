@@ -14,6 +14,8 @@ type Constant struct {
 	Value units.Value
 	// Scales tells a factor or divisor from an amount that is added or taken away.
 	Scales bool
+	// Multiplies marks a factor that stands alone: the 5 of x * 5, and not that of x * (5 / 100).
+	Multiplies bool
 }
 
 // Constants returns the constants of e, but for those that only restate its
@@ -67,7 +69,7 @@ func constantsIn(b Binary, side, other Expr, d Data) (found []Constant) {
 			return c
 		}
 		if c.Given || len(data) == 0 || !isNeutral(c.Value, b.Op, data[0].Quantity, other) {
-			found = append(found, Constant{c.Value, scales})
+			found = append(found, Constant{c.Value, scales, alone && b.Op == '*'})
 		}
 		return c
 	})
@@ -106,7 +108,13 @@ func isNeutral(v units.Value, op byte, data Quantity, of Expr) bool {
 	case '^':
 		return false
 	}
-	return one || v.Cmp(units.Int(1)) > 0 && rescales(v, data.Unit)
+	if v.Cmp(units.Int(1)) <= 0 {
+		return one
+	}
+	if op == '*' {
+		v, _ = units.Int(1).Div(v)
+	}
+	return rescales(v, data.Unit)
 }
 
 func countsRows(e Expr) bool {

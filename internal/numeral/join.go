@@ -37,6 +37,9 @@ func (s *scanner) join(earlier []Number, n *Number) bool {
 	if n.cue != 0 && s.spaceStart(s.cueStart) == s.floor {
 		return s.joinByWord(earlier, n)
 	}
+	if n.cue&inCue != 0 && last.InWords && n.InWords && !last.Article && last.Value.Equal(one) { // one delivery in six
+		return s.isFewWordsBefore(last, 1) && joinProportion(last, n)
+	}
 	if n.Lead-s.floor > len(" — ") {
 		return false
 	}

@@ -77,10 +77,13 @@ func (t *Table) Covers(c *Column, n *Name) bool {
 		})
 	}
 	if spans == nil && (byRows || n.AsOf) {
-		return true
+		return byRows || t.endsBy(n.Periods[0])
 	}
 	if spans == nil {
 		spans = []period.Period{period.Always}
+	}
+	if len(spans) == 1 && !byRows && n.Outside.HasYear() && !n.Outside.IsDay() && n.Outside.Contains(period.Period{From: spans[0].From, To: spans[0].From}) {
+		return false
 	}
 	for _, span := range spans {
 		// All the time up to March is not as of June.
@@ -92,6 +95,17 @@ func (t *Table) Covers(c *Column, n *Name) bool {
 		}
 	}
 	return false
+}
+
+// endsBy reports whether a statement with no time filter may show how things stood in a period: some time column has nothing later.
+func (t *Table) endsBy(p period.Period) bool {
+	if !p.HasYear() || t.IsDated() || p.Following().Compare(t.Index.Calendar.Today()) >= 0 {
+		return true
+	}
+	extents := t.extents(nil)
+	return extents == nil || slices.ContainsFunc(extents, func(extent period.Period) bool {
+		return !extent.Overlaps(period.Period{From: p.Following().From, To: period.Always.To})
+	})
 }
 
 func (t *Table) isOfAColumn(f Filter) bool {

@@ -20,6 +20,8 @@ type Name struct {
 	Periods []period.Period
 	// AsOf marks a time that is only the end or the start of one: "by March 31".
 	AsOf bool
+	// Outside is the period that "before" or "after" names, and so leaves out.
+	Outside period.Period
 	// HeldIn lists the source columns that have it, where no result does.
 	HeldIn []Source
 }

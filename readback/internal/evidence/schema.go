@@ -13,6 +13,9 @@ func (c *Column) Unselected() (columns []Senses) {
 	x, shared := c.Table.Index, map[language.Sense]int{}
 	for _, s := range c.Table.schema() {
 		senses := x.wordsOf(s.Column)
+		if last := len(senses) - 1; last > 0 && isCurrency(senses[last]) {
+			senses = senses[:last] // nobody says the usd of discount_usd
+		}
 		if len(senses) > 0 && c.Table.reads(s.Table) && !slices.Contains(c.Sources, s) && !c.Table.isLabelledBy(s) && !strings.HasSuffix(strings.ToLower(s.Column), "id") {
 			columns, shared[senses[0]] = append(columns, senses), shared[senses[0]]+1
 		}
@@ -25,6 +28,11 @@ func (c *Column) Unselected() (columns []Senses) {
 		}
 	}
 	return columns
+}
+
+func isCurrency(word language.Sense) bool {
+	u, err := units.ParseUnit(string(word))
+	return err == nil && u.Dimension() == units.Money
 }
 
 // Miscounts reports whether c counts rows that are not one for each of some things: invoices, and not customers.
@@ -160,4 +168,17 @@ func (c *Column) TakesIn(word language.Sense) bool {
 
 func (t *Table) isLabelledBy(s Source) bool {
 	return slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Kind != Measure && slices.Contains(c.Sources, s) })
+}
+
+// FindUnder returns the source columns of labels that a word names, and that have a text.
+func (x *Index) FindUnder(column language.Sense, text string) (found []Source) {
+	for _, t := range x.Results {
+		t.schema()
+		for _, s := range t.labelSources {
+			if t.reads(s.Table) && slices.Equal(x.wordsOf(s.Column), Senses{column}) && slices.Contains(t.Find(text), s) {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
 }

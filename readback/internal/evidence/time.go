@@ -138,6 +138,10 @@ func (t *Table) InTimeOrder(rows Rows) []int {
 }
 
 func (t *Table) locateTime(n *Name) Place {
+	// Beside sales_2025 and sales_2026, a year picks a column, and not the customers who joined in it.
+	if isOwn := func(c *Column) bool { return c.timeStanding(n) == Only }; t.SQL != "" && slices.ContainsFunc(t.Measures, isOwn) && t.Columns[0].namesEachRow() {
+		return Place{}
+	}
 	tests := []func(asked, row period.Period) bool{
 		period.Period.Same,
 		func(asked, row period.Period) bool {

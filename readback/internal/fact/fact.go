@@ -133,7 +133,7 @@ func shapeOfBinary(e formula.Binary) (shape Shape, side, base formula.Expr) {
 func restates(e formula.Binary) bool {
 	c, ok := e.Right.(formula.Const)
 	sixties, _ := c.Value.Div(units.Int(60))
-	return ok && !c.Given && (c.Value.Equal(units.Decimal(1, c.Value.Magnitude())) || sixties.IsInt())
+	return ok && !c.Given && (c.Value.Equal(units.Decimal(1, c.Value.Magnitude())) && c.Value.Magnitude() != 1 || sixties.IsInt())
 }
 
 func sameExpr(a, b formula.Expr) bool { return fmt.Sprint(a) == fmt.Sprint(b) }

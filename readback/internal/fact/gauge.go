@@ -68,6 +68,12 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 			columns = append(columns, own)
 		}
 	}
+	for _, t := range s.Index.Results {
+		// "The biggest order" is so by whatever the statement ranked them by.
+		if st.Relation == statement.Extreme && shown == nil && t.Cut && t.Order != nil && !st.Cues.Has(language.Degree) && t.Columns[t.Order.Column].Kind == evidence.Measure && len(t.Body) == 1 {
+			columns = append(columns, t.Columns[t.Order.Column])
+		}
+	}
 	if st.Relation == statement.Extreme && st.Moved != 0 {
 		return s.changesOf(columns)
 	}
@@ -148,7 +154,7 @@ func (s *search) unnamedGauges(t *evidence.Table) (list []measure) {
 func (s *search) quotients(t *evidence.Table, isRate func(a, b *evidence.Column) bool) (list []measure) {
 	for _, a := range s.likeliest(t) {
 		for _, b := range s.likeliest(t) {
-			if a != b && a.IsTally() && b.IsTally() && !slices.Contains(s.periodColumns(a), b) && isRate(a, b) {
+			if a != b && a.IsTally() && b.IsTally() && !slices.Contains(s.periodColumns(a), b) && !a.IsBaseOf(b) && isRate(a, b) {
 				on := func(rows evidence.Rows) *operand { return s.apply(divide, s.sum(a, rows), s.sum(b, rows)) }
 				list = append(list, measure{table: t, column: a, on: on})
 			}

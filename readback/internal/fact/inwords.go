@@ -24,7 +24,14 @@ func (t Test) holds() bool { return t.Holds }
 // Tests lists the readings of a statement in words. Shown is the fact of the figure that it is made with, or nil.
 func (f *Finder) Tests(st *statement.Statement, shown *Fact) (tests []Test) {
 	s := f.search(st, 0)
-	for _, m := range s.gauges(shown) {
+	gauges := s.gauges(shown)
+	// "The weakest" is so by a measure that is known to be good or bad, if there is one.
+	if st.ByQuality && slices.ContainsFunc(gauges, func(m measure) bool { return m.column.Quality() != 0 }) {
+		gauges = slices.DeleteFunc(gauges, func(m measure) bool {
+			return m.column.Quality() == 0 && (m.column == nil || s.ownScore(m.column) == 0)
+		})
+	}
+	for _, m := range gauges {
 		switch direction := s.direction(m.column); st.Relation {
 		case statement.Extreme:
 			tests = append(tests, s.extreme(m, direction, shown)...)
@@ -207,6 +214,10 @@ func (s *search) againstColumn(m measure, own evidence.Rows, narrowed bool, dire
 		if st.Against.Score(base, statement.FirmWeight) <= st.Against.Score(m.column, statement.FirmWeight) || !m.column.IsComparable(base) {
 			continue
 		}
+		isAlike := func(c *evidence.Column) bool { return c != base && c.IsMoney() == base.IsMoney() }
+		if !isAlike(m.column) && slices.ContainsFunc(m.table.Measures, isAlike) {
+			continue // a quota in dollars is not missed by the number of deals
+		}
 		test := func(rows evidence.Rows) []Test {
 			a, b := m.on(rows), s.valueOf(base, rows)
 			found := s.versusTest(a, b, direction)
@@ -218,10 +229,22 @@ func (s *search) againstColumn(m measure, own evidence.Rows, narrowed bool, dire
 		if s.isQuantified() {
 			tests = append(tests, s.quantified(m.table, own.Each(), test)...)
 		} else if narrowed || len(own) == 1 {
-			tests = append(tests, test(own)...)
+			tests = append(tests, s.exclusively(m.table, own, test)...)
 		}
 	}
 	return tests
+}
+
+// exclusively tests the subject's rows and, after "only", that no other row passes.
+func (s *search) exclusively(t *evidence.Table, own evidence.Rows, test func(evidence.Rows) []Test) []Test {
+	if st := s.Statement; st.Subject.Only && !st.Negated && len(own) == 1 && !t.IsDated() {
+		for _, row := range t.Body.Without(own).Each() {
+			if others := test(row); slices.ContainsFunc(others, Test.holds) {
+				return []Test{{Expr: others[0].Expr}}
+			}
+		}
+	}
+	return test(own)
 }
 
 func (s *search) majority(m measure) []Test {

@@ -234,6 +234,8 @@ func (c *check) review(s *statement.Statement, v *verdict) {
 	case v.status != Agree:
 	case s.Versus != nil && c.factOf(s.Versus) != nil && s.Figure.Value.Cmp(s.Versus.Figure.Value) == -s.Order:
 		v.status, v.reason = WrongDirection, "it is on the other side of "+s.Versus.Figure.Text
+	case s.Factor != nil && c.verdicts[s.Factor].status == Exempt && !c.restsOn(v.fact, s.Factor.Figure):
+		v.status, v.reason = WrongSubject, "that is "+v.fact.String()+", and not "+s.Factor.Figure.Text+" of anything; "+citationForm
 	case s.Negated:
 		v.status, v.reason = Untrue, "it is denied, and the evidence agrees with it"
 	case s.Base && s.OnLine > 0 && exceedsItsBase(s.Nearby[0], s):

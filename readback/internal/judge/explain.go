@@ -65,6 +65,8 @@ func (c *check) giveUp(s *statement.Statement, v *verdict) {
 	}
 	// A figure that is another column's may be true, and only worded in a way that was misread.
 	otherRow := v.status == WrongSubject && meant != nil && v.fact != nil && v.fact.Terms[0].Column == meant.Terms[0].Column
+	// So may one of another row that the sentence names.
+	otherRow = otherRow && !slices.ContainsFunc(s.Subject.Others, func(m statement.Member) bool { return m.InSentence && relate(v.fact.Terms[0], m) == yes })
 	if meant != nil && (v.status == Disagree || otherRow || v.status == UnitMismatch) {
 		c.suggest(s, v, meant)
 	}

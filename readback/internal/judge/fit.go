@@ -54,7 +54,9 @@ func (c *check) assumptions(s *statement.Statement, f *fact.Fact) (list []string
 
 // account says where a constant comes from, and returns false if from nowhere.
 func (c *check) account(s *statement.Statement, k formula.Constant, vouched []units.Value) (assumption string, ok bool) {
-	supplies := func(f *statement.Figure) bool { return f.Supplies(k.Value) }
+	supplies := func(f *statement.Figure) bool {
+		return f.Supplies(k.Value) && (!k.Multiplies || f.Unit != units.Percent || !f.Value.Equal(k.Value)) // 5% is no factor of 5
+	}
 	switch {
 	case !k.Scales && k.Value.Equal(units.Int(1)) && s.Context.Has(language.Modal):
 		return "The amount 1 is a what-if, not from the data.", true
@@ -179,4 +181,13 @@ func isOfKeys(s *statement.Statement, c *evidence.Column) bool {
 	name := c.Table.Index.Name(c.Sources[0].Column)
 	adds := c.Statistic == evidence.Sum || c.Statistic == evidence.Mean
 	return len(name) > 0 && name[len(name)-1].Text == "id" && (adds || c.Statistic == evidence.Max && len(s.Subject.Counted()) > 0)
+}
+
+// restsOn reports whether a figure is one of the constants of a fact's formula, or of the statement behind it.
+func (c *check) restsOn(f *fact.Fact, given *statement.Figure) bool {
+	constants, _ := formula.Constants(f.Expr, c.Index)
+	return slices.ContainsFunc(constants, func(k formula.Constant) bool { return given.Supplies(k.Value) }) ||
+		slices.ContainsFunc(f.Terms, func(t fact.Term) bool {
+			return t.Column != nil && slices.ContainsFunc(t.Column.Constants, given.Supplies)
+		})
 }

@@ -189,11 +189,20 @@ func unselected(s *statement.Statement, c *evidence.Column) string {
 	if s.Cues.Has(language.Distinct) && c.Repeats() {
 		return "which counts rows, and not different values"
 	}
+	said := func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }
+	// What a customer spent, or losing one would cost, is our revenue.
+	ofAnother := slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return !m.IsTime() && m.Strength > statement.Weak }) &&
+		slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
+			return w.Text == "spent" || w.Text == "cost" && s.Cues.Has(language.Modal)
+		})
 	for _, column := range c.Unselected() {
+		if ofAnother && column.Has("cost") {
+			continue
+		}
 		named := !slices.ContainsFunc(column, func(w sense) bool {
 			return !s.Subject.Has(w, statement.NounWeight) || c.Table.Words.Has(w) || w == "quantit" || w == "total"
 		})
-		saysOwn := slices.ContainsFunc(c.Lineage.Without(column), func(w sense) bool { return s.Subject.Has(w, statement.NearWeight/2) }) || c.Table.Words.HasAny(c.Words)
+		saysOwn := slices.ContainsFunc(c.Lineage.Without(column), said) || c.Table.Words.HasAny(c.Words) && slices.ContainsFunc(c.Words, said)
 		// In "ticket revenue of $90" the tickets only say what was paid for.
 		isGoods := c.IsMoney() && s.Figure != nil && s.Figure.Unit.Dimension() == units.Money && !slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
 			return column.Has(w.Sense) && w.Classes.Has(language.Money)

@@ -15,6 +15,9 @@ import (
 // otherStatistic finds a sum that is called an average, a level that is called a change, and the like.
 func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 	t := f.Terms[0]
+	if isSizeOfMove(s, f) {
+		return "which is a change, and not a level"
+	}
 	if f.Shape != fact.Plain || t.Column == nil || s.Figure == nil || t.Counts() {
 		return ""
 	}
@@ -55,12 +58,20 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is for another length of time"
 	case actual == evidence.Sum && t.IsCell() && isOfOneThing(s, t.Table):
 		return "which is a total, and not one row's"
-	case actual == evidence.Sum && ungrouped && s.Subject.Each && !s.Figure.IsBound():
+	case actual == evidence.Sum && ungrouped && (s.Subject.Each || isPerThing(s, c)) && !s.Figure.IsBound():
 		return "which is the total, and not each one's"
 	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic():
 		return "which is the total, and not a rate"
 	}
 	return ""
+}
+
+// isSizeOfMove finds "sales fell to $5", where they fell by $5.
+func isSizeOfMove(s *statement.Statement, f *fact.Fact) bool {
+	if s.Relation != statement.Reached && s.Relation != statement.Origin || f.Shape != fact.Difference || len(f.Terms) != 2 || !f.IsOfOneColumn() {
+		return false
+	}
+	return s.Direction != 0 && laterSide(f.Terms[0], f.Terms[1]) != 0 && naming(s, f) > 0 && !s.Context.Has(language.Gap, language.Change, language.Flow)
 }
 
 // isOtherEnd finds "the lowest rate" for a maximum, or for the first row in falling order.
@@ -80,6 +91,11 @@ func isOtherEnd(s *statement.Statement, c *evidence.Column) bool {
 		return c.Statistic == evidence.Min
 	}
 	return c.Statistic == evidence.Max
+}
+
+// isPerThing finds "$5 per deal" for a sum over deals.
+func isPerThing(s *statement.Statement, c *evidence.Column) bool {
+	return s.Cues.Has(language.Per) && !c.Classes.Has(language.Per) && slices.ContainsFunc(c.Table.Things, func(w sense) bool { return s.Against.Has(w, statement.FirmWeight) })
 }
 
 // isOtherLength finds monthly_rent given as "$4,200 a year".

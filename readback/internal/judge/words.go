@@ -9,8 +9,8 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 )
 
-// judgeWords judges a superlative, a comparison, a trend or a denial. It holds if any reading of it does,
-// fails if all are contradicted, and is left alone if its subject or its measure is not clear.
+// judgeWords judges a superlative, a comparison, a trend or a denial. It holds if any reading of it does, and
+// fails if all are contradicted. If its subject or its measure is not clear it cannot fail, and so gets no finding.
 func (c *check) judgeWords(s *statement.Statement, v *verdict) {
 	var shown *fact.Fact
 	if s.Evidence != nil {
@@ -28,11 +28,15 @@ func (c *check) judgeWords(s *statement.Statement, v *verdict) {
 	switch {
 	case err != nil:
 		return
-	case slices.ContainsFunc(f.Terms, isUntrusted):
+	case s.Vague, slices.ContainsFunc(f.Terms, isDoubtful):
 		return
+	case unsound(s, f) != "":
+		v.status, v.reason = Unsound, unsound(s, f)
+	case otherTime(s, f) != "":
+		v.status, v.reason = WrongSubject, "the rows are not those of "+otherTime(s, f)
 	case at >= 0:
 		v.status = Agree
-	case s.Vague, s.Relation == statement.None && slices.ContainsFunc(c.Results, func(t *evidence.Table) bool { return len(t.Rows) == 0 }):
+	case s.Relation == statement.None && slices.ContainsFunc(c.Results, func(t *evidence.Table) bool { return len(t.Rows) == 0 }):
 		return
 	case slices.ContainsFunc(readings, func(t fact.Test) bool { return t.Holds != s.Negated }):
 		v.status, v.reason = Incomplete, "its result was cut, and is not sorted so as to show it; order by that column, or aggregate in SQL"
@@ -47,8 +51,20 @@ func (c *check) judgeWords(s *statement.Statement, v *verdict) {
 	}
 }
 
-func isUntrusted(t fact.Term) bool {
-	return t.Column != nil && t.Column.Kind == evidence.Measure && (t.Column.MadeUp != "" || t.Column.Unsound != "")
+// isDoubtful reports whether a term can neither bear words out nor contradict them.
+func isDoubtful(t fact.Term) bool {
+	return t.Column != nil && t.Column.Kind == evidence.Measure && (t.Column.MadeUp != "" || t.Column.Caveat != evidence.NoCaveat)
+}
+
+// otherTime returns the time of "East won the most in 2025", if the statement that ranks them takes in other times.
+func otherTime(s *statement.Statement, f *fact.Fact) string {
+	t := f.Terms[0]
+	for _, m := range s.Subject.Members {
+		if s.Relation != statement.Trend && m.Own && m.IsTime() && !m.Except && len(m.Names) == 1 && t.Table.SQL != "" && !t.Table.IsDated() && f.IsOfOneColumn() && !t.Table.Covers(t.Column, m.Names[0]) {
+			return m.Text()
+		}
+	}
+	return ""
 }
 
 // holdsOfOthers finds "only Leeds is over 80%" where another is too, and "all but Leeds are" where Leeds is.

@@ -176,14 +176,17 @@ func (t *text) isRank(f *figure) bool {
 
 // excuse applies the rules that need a figure's sentence.
 func (t *text) excuse(f *figure) {
-	s := f.clause.sentence
+	s, amount := f.clause.sentence, t.amountFrom(f)
+	if amount != nil {
+		amount.Factor = f.Statement
+	}
 	switch {
 	case f.Exempt != "" || f.Fault != statement.NoFault:
 	case f.marked:
 		t.excuseMarked(f)
 	case t.isOffer(s) && (t.isTopN(f) || t.isWindow(f) || t.isYear(f)):
 		f.Exempt = statement.Offer
-	case f.Claims != nil:
+	case f.Claims != nil, f.Factor != nil:
 	case t.isWindow(f) && (len(s.figures) == 1 || t.isAsked(f) || t.at(f.last+1).Is(language.Of) && t.at(f.last+2).mention != nil):
 		f.Exempt = statement.Time
 	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.isParameter(f, table) }):
@@ -198,7 +201,7 @@ func (t *text) excuse(f *figure) {
 		f.Excuse = statement.Parameter
 	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.recallsFilter(f, table) }):
 		f.Excuse = statement.Parameter
-	case t.isProposal(f):
+	case t.isProposal(f), amount != nil:
 		f.Excuse = statement.Proposal
 	case t.isArticle(f), f.Figure.IsRelative() && f.Figure.Is(100) && classesOf(append(t.headersOf(s), s)).Has(language.Total):
 		f.Excuse = statement.Idiom

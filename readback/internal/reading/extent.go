@@ -25,6 +25,7 @@ func (t *text) describeExtent(a *anchor) {
 		n, _ := t.question.figures[at].Figure.Value.Int64()
 		a.AskedTop = int(min(n, 1<<20))
 	}
+	d.Only = t.at(c.first).Text == "only" && t.at(t.skip(c.first+1, 1, language.Determiner)).mention != nil
 	if d.Picks = t.picksIn(from, to); a.Figure == nil {
 		return
 	}
@@ -50,7 +51,6 @@ func (t *text) describeExtent(a *anchor) {
 			d.Whole, d.All, d.Across = true, true, d.Across.With(t.at(i+1).Sense)
 		}
 	}
-	d.Only = t.at(c.first).Text == "only" && t.at(t.skip(c.first+1, 1, language.Determiner)).mention != nil
 	each := t.find(from, to, language.Each)
 	spreads := t.at(each-1).Text == "across" || t.at(each+1).Is(language.TimeNoun, language.Of)
 	d.Each = each >= 0 && !spreads && !a.Definite && t.findFigure(a.last+1, each) == nil

@@ -82,6 +82,8 @@ func (t *text) reword(f *figure) {
 	spread = spread || lead.Text == "over" && t.at(f.lead-1).Spells("spread", "split") || lead.Text == "up" && lead.Is(language.Total) // "adds up to 5"
 	or := f.last + 1 + count(t.at(f.last+1).IsContent())                                                                               // "four stars or higher"
 	switch {
+	case n.Form == numeral.Multiple && t.at(f.last).Text == "halved" && n.Qualifier == numeral.Over:
+		n.Qualifier = numeral.Under // "more than halved" leaves less than half
 	case spread:
 		n.Qualifier, f.lead = numeral.Exact, f.first
 	case n.Qualifier == numeral.Exact && t.at(f.lead-1-count(t.at(f.lead-1).Text == "a")).Is(language.Passing):

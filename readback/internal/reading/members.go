@@ -276,7 +276,7 @@ func (t *text) leadsTo(m *mention, a *anchor) bool {
 	if next.Text == "," && t.at(m.last+2).Spells("whose", "which", "where", "who") {
 		return true
 	}
-	return a.lead-m.last <= 5 && (next.Spells("'s", "'", "(", ":", "at", "on", "with") || next.Text == "," && !m.isTime() || next.figure != nil)
+	return a.lead-m.last <= 5 && (next.Spells("'s", "'", "(", ":", "at", "on", "with") || next.Text == "," && !m.isTime() && !a.clause.joined || next.figure != nil)
 }
 
 // isBase reports whether f is the whole of which something is a part: "11 of 27", "a slice of our $5M".

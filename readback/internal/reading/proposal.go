@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/prose"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
@@ -26,7 +27,11 @@ func (t *text) statesFact(f *figure) bool {
 	switch {
 	case t.find(f.lead-2, f.last+2, language.Actual) >= 0, t.at(f.lead - 1).Is(language.Definite):
 		return true
-	case t.kindOf(c.sentence.block) == prose.Cell, t.find(f.last+1, f.last+5, language.Threshold, language.Benchmark) >= 0:
+	case t.at(f.lead-1).IsVerb() && !t.at(f.lead-1).Is(language.Advice, language.Supposing) && t.at(f.lead-2).mention != nil && !c.classes.Has(language.Supposing):
+		return true // "East won $9M"
+	case t.kindOf(c.sentence.block) == prose.Cell:
+		return t.isCellOfData(c.sentence)
+	case t.find(f.last+1, f.last+5, language.Threshold, language.Benchmark) >= 0:
 		return false
 	case t.find(c.first, c.end, language.Supposing, language.Advice, language.Modal, language.Offer) >= 0:
 		return false
@@ -38,6 +43,15 @@ func (t *text) statesFact(f *figure) bool {
 	}
 	// With no verb, as in "Churn: 5%", only the rest of the sentence can make a proposal of it.
 	return c.sentence.end-c.sentence.first <= f.last-f.lead+5 && !classesOf(t.contextOf(c.sentence)).Has(language.Supposing, language.Advice)
+}
+
+// isCellOfData reports whether a cell is under a column's own name, on a row of the data, in a table that supposes nothing.
+func (t *text) isCellOfData(s *sentence) bool {
+	headers := t.headersOf(s)
+	named := slices.ContainsFunc(headers, func(h *sentence) bool { return len(h.mentions) > 0 && !h.mentions[0].isTime() })
+	measured := slices.ContainsFunc(t.sentencesOf(t.headerOf(s.block)), func(h *sentence) bool { return h.end-h.first <= 2 && t.isInAName(t.at(h.first).Sense) })
+	cues := classesOf(headers).Union(classesOf(t.contextOf(s)))
+	return named && measured && !cues.Has(language.Supposing, language.Advice, language.Modal, language.Benchmark) && !t.question.supposes()
 }
 
 // isSupposed reports whether f is worded as an assumption: "if 25% closed", "at a 25% rate".
@@ -92,4 +106,22 @@ func (t *text) isPremise(f *figure) bool {
 	acts = acts || t.at(f.lead-1).Spells("a", "an") && f.lead-c.first <= 2 && f.Figure.IsRelative() // "a 20% lift would add"
 	would := slices.ContainsFunc(t.tokens[min(f.last, c.end):c.end], func(tok token) bool { return tok.Spells("would", "'d") })
 	return acts && would && !f.Definite && !t.at(f.lead-1).Is(language.Definite, language.Every) && !c.classes.Has(language.Actual) && c.figures[0] == f
+}
+
+// amountFrom returns the amount that a share is said to come to: "10% of our wins is $5", "a 10% commission would be $5".
+func (t *text) amountFrom(f *figure) *figure {
+	c := f.clause
+	if !f.Figure.IsRelative() || f.Figure.IsBound() || t.skip(c.first, 1, language.Determiner, language.Conjunction) < f.lead {
+		return nil
+	}
+	verb := t.find(f.last+1, c.end, language.Copula)
+	if verb < 0 || !t.at(verb).Spells("is", "be", "was") || !t.at(f.last+1).Is(language.Of) && !t.at(verb-1).Is(language.Modal) {
+		return nil
+	}
+	for _, g := range c.figures {
+		if g.lead == verb+1 && !g.Figure.IsRelative() && g.Figure.Side() == 0 && g.Figure.Form == numeral.Digits && !g.Figure.InWords {
+			return g
+		}
+	}
+	return nil
 }

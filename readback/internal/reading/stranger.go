@@ -21,6 +21,7 @@ func (t *text) findStrangers() {
 		}
 		for i := s.first; i < s.end; i++ {
 			t.addExcluded(i)
+			t.addDescribed(i)
 			last := i - 1
 			for last+1 < s.end && t.isCapitalised(last+1, last >= i) {
 				last++
@@ -121,6 +122,17 @@ func (t *text) addExcluded(i int) {
 	name := &evidence.Name{Text: strings.TrimSuffix(tok.Text, "s")}
 	if name.HeldIn = t.index.Find(name.Text); len(name.HeldIn) > 0 && name.HeldIn[0].Column != "" {
 		t.add(&mention{first: i, last: i, proper: true, name: name}, "")
+	}
+}
+
+// addDescribed asks the data about a common word that stands before the name of a column of labels: "the phone channel".
+func (t *text) addDescribed(i int) {
+	tok := t.at(i)
+	if !t.isUnexplained(tok) || tok.figure != nil || tok.Case != words.Lower || tok.Classes != (language.Classes{}) || t.at(i+1).mention != nil {
+		return
+	}
+	if held := t.index.FindUnder(t.at(i+1).Sense, tok.Text); held != nil {
+		t.add(&mention{first: i, last: i, proper: true, name: &evidence.Name{Text: tok.Text, HeldIn: held}}, "")
 	}
 }
 

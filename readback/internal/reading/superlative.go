@@ -35,6 +35,9 @@ func (t *text) isRunnerUp(a *anchor) bool {
 	if before.Text == "-" {
 		before = t.at(a.first - 2)
 	}
+	if opening := a.clause.previous; opening != nil && t.at(opening.first).Spells("after", "behind") && len(opening.mentions) == 1 && !opening.mentions[0].isTime() {
+		return true // "after West, East won the most"
+	}
 	numbered := before.figure != nil && t.at(a.first-1).Text != "the"
 	return numbered || before.Is(language.Indefinite, language.Idiom) || before.Spells("among", "of", "near", "from", "than")
 }
@@ -48,8 +51,8 @@ func (t *text) describeExtreme(a *anchor) {
 	}
 	earlier := t.findLast(a.clause.sentence.first, a.first, language.Degree)
 	switch {
-	case tok.Spells("best", "worst"):
-		a.ByQuality, a.Direction = true, 1-2*count(tok.Text == "worst")
+	case tok.Spells("best", "worst", "strongest", "weakest") && a.Moved == 0, tok.Spells("best", "worst"):
+		a.ByQuality, a.Direction = true, 1-2*count(tok.Spells("worst", "weakest"))
 	case earlier >= 0 && t.isSuperlative(earlier) && !t.at(a.first+1).IsContent(): // "the most punctual, and York the least"
 		a.Direction = 0
 	}

@@ -17,6 +17,11 @@ func (t *text) findTimes(split []language.Token) {
 	for i, tok := range split {
 		list[i] = tok.Word
 	}
+	for i, tok := range split {
+		if last := i + 1 + count(t.at(i+1).Text == "-"); tok.Text == "all" && t.at(last).Text == "time" && (last > i+1 || !t.at(last+1).IsContent()) {
+			t.add(&mention{first: i, last: last, proper: true, name: &evidence.Name{Text: t.quote(i, last), Periods: []period.Period{period.Always}}}, statement.Time)
+		}
+	}
 	for _, found := range t.index.Calendar.Find(list) {
 		if !t.standsAsTime(found) {
 			continue
@@ -43,8 +48,14 @@ func (t *text) findTimes(split []language.Token) {
 
 func (t *text) timeName(found period.Mention) *evidence.Name {
 	n := &evidence.Name{Text: t.quote(found.First, found.Last), Periods: found.Readings}
-	switch before := t.at(t.skip(found.First-1, -1, language.Determiner)); {
+	before := t.at(t.skip(found.First-1, -1, language.Determiner))
+	if before.Spells("before", "after") && len(n.Periods) > 0 {
+		n.Outside = n.Periods[0]
+	}
+	switch {
 	case len(n.Periods) == 0:
+	case t.at(found.First).Is(language.Until): // "as of the end of 2025"
+		n.Periods = append(slices.Clone(n.Periods), period.Period{From: period.Always.From, To: n.Periods[0].To})
 	case before.Is(language.Since):
 		p := n.Periods[0]
 		n.Periods = append(slices.Clone(n.Periods), p.Following().Hull(p), p.Following())

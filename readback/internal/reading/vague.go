@@ -121,10 +121,12 @@ func (t *text) obscures(a *anchor, i int) bool {
 func (t *text) isPartial(a *anchor, first int) bool {
 	c := a.clause
 	switch {
-	case a.Subject.Stranger != "", t.isNarrowed(first, c.end):
+	case a.Subject.Stranger != "", t.isNarrowed(first+count(a.Subject.Only && first == c.first), c.end):
 		return true
 	case a.Relation == statement.None && t.find(first, a.first, language.Pronoun) >= 0 && !slices.ContainsFunc(a.Subject.Members, func(m statement.Member) bool { return m.Strength > statement.Weak && !m.IsTime() }):
 		return true // "it" is not known
+	case a.Relation == statement.All && t.at(c.end).Text == "or":
+		return true // "all are cakes or pastries"
 	case a.Steady:
 		turns := c.sentence.classes.Has(language.Up) && c.sentence.classes.Has(language.Down)
 		return turns || t.at(c.end).Text == "but" || t.findMark(first, c.end, "there", "then")

@@ -61,6 +61,8 @@ type Statement struct {
 	Order  int
 	// Share is the figure that gives this amount again as a percentage: "$2M, or 60%".
 	Share *Statement
+	// Factor is the share that this amount is said to be of something: "10% of our wins is $5".
+	Factor *Statement
 	// Limits are the bounds in its sentence that may choose its rows: "four are under 10%".
 	Limits []*Statement
 	// Nearby are the figures that it may be worked out from, the nearest first. The first OnLine share its sentence or row.

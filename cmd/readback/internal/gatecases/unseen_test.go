@@ -20,6 +20,8 @@ func TestUnseen(t *testing.T) {
 		data, name     string
 		passed, caught int
 	}{
+		{"bakery", "drafts", 50, 0},
+		{"bakery", "repairs", 14, 0},
 		{"charity", "natural", 81, 96},
 		{"charity", "cited", 88, 96},
 		{"charity", "words", 60, 48},
