@@ -240,7 +240,7 @@ func (c *Column) IsExtreme(end int) bool {
 
 // HoldsNumbers reports whether a column of text has a number on each row, as "Wembley 81,000" does.
 func (c *Column) HoldsNumbers() bool {
-	return len(c.Ranked(c.Table.Body))*4 > len(c.Table.Body)*3 && c.Table.SQL == ""
+	return c.Table.SQL == "" && len(c.Ranked(c.Table.Body))*4 > len(c.Table.Body)*3
 }
 
 // IsOppositeOf reports whether two columns are of outcomes that rule each other out, as won and lost do.

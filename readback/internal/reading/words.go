@@ -40,10 +40,15 @@ func (t *text) isTitle(s *sentence) bool {
 	return (t.at(s.end-1).Text == ":" || t.at(s.end-2).Text == ":") && t.at(s.first).Is(language.Most, language.Least) && len(s.figures) == 0
 }
 
+// asserting are the classes of words that can make a statement.
+var asserting = slices.Concat(moving, comparing, []language.Class{
+	language.Most, language.Least, language.Majority, language.Same, language.Attain, language.Nothing, language.Negation, language.Every,
+})
+
 // anchorAt returns the statement that a word makes, or nil.
 func (t *text) anchorAt(i int) *anchor {
 	tok, classed := t.at(i), t.at(i).Classes != language.Classes{}
-	if !tok.isFree() || tok.figure != nil || !classed && !t.isSuperlative(i) {
+	if !tok.isFree() || tok.figure != nil || !tok.Is(asserting...) && !t.isSuperlative(i) {
 		return nil
 	}
 	a := &anchor{Statement: &statement.Statement{}, lead: i, first: i, last: i, clause: tok.clause}
