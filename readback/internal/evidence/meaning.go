@@ -152,7 +152,8 @@ func (x *Index) classesOf(name string) (classes language.Classes) {
 
 // HoldsChanges reports whether each cell is already a change or a difference.
 func (c *Column) HoldsChanges() bool {
-	return c.Statistic == Difference || c.Statistic == Change || c.classesOfSources().Has(language.Flow, language.Up, language.Down, language.Gap, language.Bad) || c.HasNegatives() ||
+	return c.Statistic == Difference || c.Statistic == Change || c.classesOfSources().Has(language.Flow, language.Up, language.Down, language.Gap) ||
+		!c.Classes.Has(language.Share) && c.classesOfSources().Has(language.Bad) || c.HasNegatives() ||
 		c.Table.SQL == "" && !c.Unit.Known() || c.Unit.Dimension() == units.Duration && len(c.Sources) > 1
 }
 
@@ -170,6 +171,9 @@ func (c *Column) IsRemainder() bool {
 // IsFreeOf reports whether a word is a status in c's own table, and some of the rows behind c have another.
 func (c *Column) IsFreeOf(word string) bool {
 	t := c.Table
+	if c.Statistic == Count && len(c.Sources) == 1 && c.Sources[0].Column != "" && !t.Index.isIdentity(c.Sources[0]) {
+		return false // count(fee) may skip just the rows that have another
+	}
 	return slices.ContainsFunc(c.labelsBeside(), func(s Source) bool {
 		return t.Index.classesOf(s.Column).Has(language.Status) && !t.isLabelledBy(s) && slices.Contains(t.Find(word), s) && !t.AllHave(c, nil, &Name{Text: word})
 	})

@@ -145,6 +145,9 @@ func (s *search) isUsualBase(a, b *evidence.Column) bool {
 	case st.Subject.Each && !st.Figure.IsRelative():
 		return !b.IsMoney()
 	}
+	if len(a.Table.Rows) == 0 || len(b.Table.Rows) == 0 {
+		return false
+	}
 	// A rate is of the nearest whole that holds its part.
 	named := st.Subject.Score(b, statement.FirmWeight) < st.Subject.Score(a, statement.FirmWeight)
 	x, _ := a.Value(0)

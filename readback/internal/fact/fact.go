@@ -228,3 +228,23 @@ func (f *Fact) IsCircular() bool {
 func (f *Fact) IsOfOneColumn() bool {
 	return !slices.ContainsFunc(f.Terms, func(t Term) bool { return t.Column != f.Terms[0].Column })
 }
+
+// Complement returns the share that f takes from a whole, as in 1 - a/b or 100 - rate, or nil.
+func (f *Fact) Complement() *Fact {
+	b, ok := f.Expr.(formula.Binary)
+	if whole, isConstant := b.Left.(formula.Const); !ok || b.Op != '-' || !isConstant || whole.Given {
+		return nil
+	}
+	share, _ := New(f.Terms[0].Table.Index, b.Right)
+	return share
+}
+
+// AsChange returns 1 - a/b as the change from b to a, whose size it is, and any other fact as it is.
+func (f *Fact) AsChange() *Fact {
+	share := f.Complement()
+	if share == nil || share.Shape != Ratio {
+		return f
+	}
+	share.Shape, share.Expr, share.Quantity = Change, f.Expr, f.Quantity
+	return share
+}

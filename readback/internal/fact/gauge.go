@@ -15,6 +15,8 @@ func (s *search) direction(c *evidence.Column) int {
 	switch {
 	case st.Moved != 0:
 		return st.Direction * st.Moved
+	case st.Relation == statement.Extreme && c != nil && isDuration(c) && st.Direction == 0 && st.Subject.Has("slowest", 0) != st.Subject.Has("fastest", 0):
+		return 2*count(st.Subject.Has("slowest", 0)) - 1
 	case st.ByQuality:
 		return st.Direction * c.Quality()
 	case c == nil:

@@ -159,10 +159,30 @@ func (s *search) leads(m measure, subject evidence.Rows, groups []evidence.Rows,
 		if c := m.column; best != nil {
 			opposed := c != nil && c.IsExtreme(-end) && !c.IsExtreme(end) && len(groups) == 1
 			sorted := c != nil && c.Shows(end) || direction == 0 && (m.table.IsSortedByTime() || s.Statement.Subject.Picks.Has(statement.Latest) && m.table.Order == nil && m.table.Limit == 1)
+			if passed := s.passedOver(m, subject, groups, end); holds && passed != nil {
+				best, holds = passed, false
+			}
 			tests = append(tests, Test{best.expr(), holds && !opposed, s.isCut(m.table) && !sorted})
 		}
 	}
 	return tests
+}
+
+// passedOver returns the value of a group that comes between the subject and the one that it is said to be followed by.
+func (s *search) passedOver(m measure, subject evidence.Rows, groups []evidence.Rows, end int) *operand {
+	if s.Statement.Next == nil {
+		return nil
+	}
+	named, _ := s.Statement.Next.Rows(m.table)
+	if !slices.ContainsFunc(groups, func(rows evidence.Rows) bool { return slices.Equal(rows, named) }) || m.on(named) == nil {
+		return nil
+	}
+	for _, rows := range groups {
+		if o := m.on(rows); o != nil && !rows.Within(subject) && s.compare(o, m.on(named)) == end {
+			return o
+		}
+	}
+	return nil
 }
 
 func (s *search) compare(a, b *operand) int { return s.exact(a).Cmp(s.exact(b)) }

@@ -93,7 +93,7 @@ func (s *search) moves(points []point, direction int, shown *Fact) (tests []Test
 		return s.everyStep(points, cmp.Or(since, first*count(!based && first < last)), last, step)
 	case based:
 		return slices.Concat(step(since, last), step(until, last), step(since, last-count(!dated && s.isUnfinished(points[last].Period))))
-	case dated && first == last && shown == nil:
+	case dated && first == last && (shown == nil || shown.Terms[0].Table.SQL != "" && !st.Same && !st.Cues.Has(language.Until) && !st.Context.Has(language.Previous)):
 		yearAgo := slices.IndexFunc(points, func(p point) bool {
 			return p.From.Month == points[last].From.Month && p.From.Year == points[last].From.Year-1
 		})

@@ -85,12 +85,6 @@ func wrongWay(s *statement.Statement, f *fact.Fact) string {
 			said *= f.Terms[0].Column.Quality()
 		}
 	}
-	if b, ok := f.Expr.(formula.Binary); ok && s.Relation == statement.Change && b.Op == '-' && formula.IsConstant(b.Left) {
-		// 1 - a/b is the size of the change from b to a.
-		if change, err := fact.New(f.Terms[0].Table.Index, formula.Binary{Op: '-', Left: b.Right, Right: b.Left}); err == nil && change.Shape == fact.Change {
-			f = change
-		}
-	}
 	if actual, known := direction(s, f, said); known && actual != 0 && actual != said {
 		return map[int]string{1: "the value is positive, or a rise", -1: "the value is negative, or a fall"}[actual]
 	}

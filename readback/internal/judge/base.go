@@ -3,11 +3,13 @@ package judge
 import (
 	"slices"
 
+	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // strayTerm finds a cell in a formula that is neither the subject's nor what the subject is set against.
@@ -57,6 +59,12 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 	c := f.Terms[0].Column
 	switch {
 	case s.Figure == nil:
+	case isOtherShare(s, f):
+		return "which is what that share leaves"
+	case f.Shape == fact.Ratio && s.Relation == statement.Change && s.Direction != 0 && s.Figure.Unit == units.Percent && isOfOneMeasure(f):
+		return "which is a ratio, and not a change; cite change(old, new)"
+	case f.Shape == fact.Change && !isYearOnYear(s, f):
+		return "which is not against the year before"
 	case f.Shape == fact.Change && f.IsOfOneColumn() && s.Against.Picks == statement.Least && f.Terms[1].IsCell() && slices.Index(c.Ranked(c.Table.Body), f.Terms[1].Rows[0]) < len(c.Table.Body)-1:
 		return "which is not from the least"
 	case f.Shape == fact.Ratio && len(f.Terms) == 3 && f.Terms[0].IsCell() && f.Terms[2].IsCell() && laterSide(f.Terms[2], f.Terms[1]) > 0 && laterSide(f.Terms[0], f.Terms[1]) > 0 && s.Relation == statement.Change:
@@ -83,6 +91,41 @@ func otherBase(s *statement.Statement, f *fact.Fact) string {
 	return ""
 }
 
+// isOtherShare finds 1 - refunded / orders, given as the share that was refunded.
+func isOtherShare(s *statement.Statement, f *fact.Fact) bool {
+	share, d := f.Complement(), &s.Subject
+	if share == nil || s.Relation != statement.Level || d.Opposite || d.Picks.Has(statement.Rest) || s.Context.Has(language.Negation, language.Except, language.Nothing) {
+		return false
+	}
+	part, whole := share.Terms[0], share.Terms[len(share.Terms)-1]
+	ofPart := func(m statement.Member) bool {
+		return m.Own && !m.Except && relate(part, m) == yes && relate(whole, m) == unsaid
+	}
+	names := func(w statement.Word) bool {
+		return w.Weight >= statement.ModifierWeight && w.Classes.Has(language.State, language.Bad) && part.Column != nil && part.Column.Words.Has(w.Sense)
+	}
+	return part.Column != nil && part.Column == whole.Column && slices.ContainsFunc(d.Members, ofPart) || slices.ContainsFunc(d.Words, names)
+}
+
+// isOfOneMeasure reports whether a fact sets one column against itself, or against its own for another period, on rows apart.
+func isOfOneMeasure(f *fact.Fact) bool {
+	a, b := f.Terms[0], f.Terms[len(f.Terms)-1]
+	if len(f.Terms) != 2 || a.Column == nil || b.Column == nil {
+		return false
+	}
+	return a.Column == b.Column && !a.Rows.Intersect(b.Rows).Any() || a.Column != b.Column && slices.Equal(a.Column.Words, b.Column.Words) && laterSide(a, b) != 0
+}
+
+// isYearOnYear is false for a change that is called "year over year", between two periods that are not a year apart.
+func isYearOnYear(s *statement.Statement, f *fact.Fact) bool {
+	said := func(w statement.Word) bool {
+		return w.Weight >= statement.FirmWeight && w.Classes.Has(language.Change) && (w.Text == "year" || w.Text == "yoy")
+	}
+	p, okA := f.Terms[0].Period()
+	q, okB := f.Terms[len(f.Terms)-1].Period()
+	return !okA || !okB || !p.HasYear() || !slices.ContainsFunc(s.Subject.Words, said) || p.From.Month == q.From.Month
+}
+
 // otherWhole finds a share that is of something else than the words after its "of" name.
 func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 	base := whole.Column
@@ -91,12 +134,18 @@ func otherWhole(s *statement.Statement, part, whole fact.Term) string {
 		return "and the sentence speaks of what is left"
 	}
 	own := s.Against.Score(base, statement.FirmWeight)
+	// A row's own rate is over another column, and not over the total of its own.
+	ofTotal := base == part.Column && part.IsCell() && whole.Func == formula.Sum && own == 0 && !s.Against.Whole && len(base.Table.Measures) > 1
+	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
+	if ofTotal && said("rat") && slices.ContainsFunc(base.Words, said) && base.Table.HasLabels() && !base.Table.Things.HasAny(base.Words) {
+		return "which is its share of the total, and not its own rate"
+	}
 	for _, rival := range base.Table.Measures {
-		named := s.Against.Score(rival, statement.FirmWeight) > own && (len(s.Against.Words) > 1 || !s.Against.Has("total", 0)) && rival.Adds() && rival != part.Column
+		named := s.Against.Score(rival, statement.FirmWeight) > own && (len(s.Against.Words) > 1 || !s.Against.Has("total", 0)) && rival.Adds() && (rival != part.Column || s.Against.Whole)
 		byName := !slices.ContainsFunc(s.Against.Words, func(w statement.Word) bool {
 			return base.Has(w.Sense) && !rival.Has(w.Sense) || base.Words.Has(w.Sense)
 		})
-		if named && (own == 0 || byName || rival.IsMoney() && !base.IsMoney()) && s.Subject.Score(base, statement.FirmWeight) == 0 {
+		if named && (own == 0 || byName || rival.IsMoney() && !base.IsMoney()) && (s.Subject.Score(base, statement.FirmWeight) == 0 || ofTotal && !base.IsMoney()) {
 			return "and the sentence speaks of a share of " + rival.Name
 		}
 	}

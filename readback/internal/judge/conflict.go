@@ -179,7 +179,7 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	t, d := f.Terms[0], &s.Subject
 	some := t.Func == formula.Sum && len(t.Rows) < len(t.Table.Body)
 	sized := d.Size > 1 && d.Size <= len(t.Table.Body) && !d.Picks.Has(statement.Rest) && len(f.Terms) <= 2
-	if some && sized && t.Where == nil && len(t.Rows) != d.Size {
+	if (some || t.Func == formula.Sum && d.Top != 0 && f.Shape == fact.Plain && !s.Base && !d.Whole) && sized && t.Where == nil && len(t.Rows) != d.Size {
 		return fmt.Sprintf("which takes %d rows and not %d", len(t.Rows), d.Size)
 	}
 	named := namedRows(d, t.Table)

@@ -179,6 +179,8 @@ func (c *check) supplier(v units.Value) *statement.Figure {
 func (c *check) verifyFormula(s *statement.Statement, e formula.Expr) outcome {
 	f, err := fact.New(c.Index, e)
 	switch {
+	case formula.IsConstant(e):
+		return outcome{status: NotFromData, reason: "the formula's value does not depend on the data"}
 	case errors.Is(err, units.ErrMismatch):
 		return outcome{status: UnitMismatch, reason: err.Error()}
 	case err != nil:
@@ -192,6 +194,9 @@ func (c *check) verifyFormula(s *statement.Statement, e formula.Expr) outcome {
 
 // verify checks all but the size of a figure: the same for a cited fact and an inferred one.
 func (c *check) verify(s *statement.Statement, f *fact.Fact) outcome {
+	if s.Relation == statement.Change {
+		f = f.AsChange()
+	}
 	o := outcome{status: Agree, fact: f}
 	if o.assumptions, o.reason = c.assumptions(s, f); o.reason != "" {
 		o.status = NotFromData
@@ -220,12 +225,22 @@ func (c *check) factOf(s *statement.Statement) *fact.Fact {
 	return nil
 }
 
+// movesBackInTime reports whether a move starts from a later period's value than it ends at.
+func (c *check) movesBackInTime(s *statement.Statement) bool {
+	from, to := c.factOf(s.From), c.factOf(s)
+	if from == nil || to == nil || from.Shape != fact.Plain || to.Shape != fact.Plain || s.From.Direction == 0 || to.Terms[0].Table.SQL == "" {
+		return false
+	}
+	p, _ := to.Terms[0].Period()
+	return p.HasYear() && laterSide(from.Terms[0], to.Terms[0]) > 0
+}
+
 // review holds each finding to those around it, and judges the statements in words.
 func (c *check) review(s *statement.Statement, v *verdict) {
 	switch {
 	case s.Figure == nil && s.Fault == statement.NoFault:
 		c.judgeWords(s, v)
-	case s.From != nil && movesAgainst(s.From, s):
+	case s.From != nil && (movesAgainst(s.From, s) || c.movesBackInTime(s)):
 		for _, end := range []*verdict{v, c.verdicts[s.From]} {
 			if end.status == Agree {
 				end.status, end.reason = WrongDirection, "the value moved the other way"

@@ -2,11 +2,13 @@ package judge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
+	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
 	"github.com/readbackgo/readback-go/units"
 )
@@ -49,6 +51,7 @@ func (c *check) giveUp(s *statement.Statement, v *verdict) {
 		return
 	}
 	meant := c.onlyMeaning(s, v)
+	sure := meant != nil && c.isSure(s, meant)
 	if meant == nil && v.nearest.status == "" {
 		v.nearest = c.inOtherUnit(s, v)
 	}
@@ -56,7 +59,9 @@ func (c *check) giveUp(s *statement.Statement, v *verdict) {
 	case v.status != "":
 	case meant != nil:
 		v.outcome = outcome{status: c.compare(s, meant), fact: meant}
-		v.reason = c.mismatch(s, meant, v.status)
+		if v.reason = c.mismatch(s, meant, v.status); !sure && v.status == Disagree {
+			v.reason = "it is not " + meant.String() + "; if you worked it out, " + citationForm
+		}
 	default:
 		v.outcome = outcome{status: Unclaimed, reason: askFormula}
 	}
@@ -65,9 +70,9 @@ func (c *check) giveUp(s *statement.Statement, v *verdict) {
 	}
 	// A figure that is another column's may be true, and only worded in a way that was misread.
 	otherRow := v.status == WrongSubject && meant != nil && v.fact != nil && v.fact.Terms[0].Column == meant.Terms[0].Column
-	// So may one of another row that the sentence names.
-	otherRow = otherRow && !slices.ContainsFunc(s.Subject.Others, func(m statement.Member) bool { return m.InSentence && relate(v.fact.Terms[0], m) == yes })
-	if meant != nil && (v.status == Disagree || otherRow || v.status == UnitMismatch) {
+	// So may one of another row that the sentence names, or that it names in translation.
+	otherRow = otherRow && (meant.Terms[0].IsCell() || s.Subject.Whole) && c.Language.IsEnglish() && !slices.ContainsFunc(s.Subject.Others, func(m statement.Member) bool { return m.InSentence && relate(v.fact.Terms[0], m) == yes })
+	if sure && (v.status == Disagree || otherRow || v.status == UnitMismatch) {
 		c.suggest(s, v, meant)
 	}
 }
@@ -89,7 +94,7 @@ func (c *check) isLimit(s *statement.Statement) bool {
 // does not explain may make it mean another, and to offer a figure then would lead a model to a false one.
 func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fact) {
 	const most = 40
-	if s.Vague || s.Figure.IsBound() || s.Figure.Range != numeral.NoRange || len(v.meant) > most {
+	if s.Vague || s.Figure.IsBound() || s.Figure.Range != numeral.NoRange || len(v.meant) > most || c.picksRowsInWords(s) {
 		return nil
 	}
 	best, rivalled := -1, false
@@ -99,6 +104,9 @@ func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fac
 			return nil // 0.175 may be 17.5%
 		}
 		if err != nil || f.Terms[0].Column == nil || f.Shape == fact.Plain && len(s.Against.Words)+len(s.Against.Members) > 0 && !f.Terms[0].Column.IsAverage() {
+			continue
+		}
+		if s.Figure.Form == numeral.Ordinal && f.Terms[0].Func != formula.Rank && f.Terms[0].Func != formula.RankUp && !f.Terms[0].Column.IsRank() {
 			continue
 		}
 		if o := c.verify(s, f); o.status != Agree && o.status != WrongDirection || wrongWay(s, f) != "" && f.Shape != fact.Plain && subjectSide(s, f, true) < 0 {
@@ -115,6 +123,39 @@ func (c *check) onlyMeaning(s *statement.Statement, v *verdict) (meant *fact.Fac
 		return nil
 	}
 	return meant
+}
+
+// isSure reports whether a statement's only meaning is firm enough to offer its value: the figure is a slip for it,
+// or the words name its cell or its total. A value that the sentence gives elsewhere is not the one that is missing.
+func (c *check) isSure(s *statement.Statement, f *fact.Fact) bool {
+	t, written := f.Terms[0], s.Figure.Unit
+	given := func(other *statement.Statement) bool { return other.Fits(f.Quantity) && !other.Figure.IsBound() }
+	otherKind := written.Known() && f.Unit.Known() && s.Figure.IsAmount() && written.Dimension() != f.Unit.Dimension()
+	if slices.ContainsFunc(s.Nearby[:s.OnLine], given) || otherKind || !f.Unit.Known() && written != written.Base() && s.Figure.IsAmount() || t.Column.Kind == evidence.Key {
+		return false
+	}
+	placed := slices.ContainsFunc(s.Subject.Members, func(m statement.Member) bool { return m.Own && relate(t, m) == yes })
+	switch {
+	case s.Figure.InWords && !t.IsCell():
+		return false
+	case isNear(s.Figure, f.Quantity):
+		return true
+	case f.Shape != fact.Plain:
+		return (s.Relation == statement.Change || placed && !s.Against.IsEmpty()) && s.OnLine == 0 && s.InProse && f.IsOfOneColumn()
+	case t.IsCell():
+		return (placed || len(t.Table.Body) == 1) && (!s.Cues.Has(language.Per) || t.Column.IsAverage())
+	}
+	return placed || s.Subject.Statistic != ""
+}
+
+// picksRowsInWords reports whether a statement may take other rows than its names do: "through May", "the other three", "unresolved".
+func (c *check) picksRowsInWords(s *statement.Statement) bool {
+	d := &s.Subject
+	unlisted := func(w statement.Word) bool {
+		return w.Weight >= statement.ModifierWeight && strings.HasPrefix(w.Text, "un") && !c.Knows(w.Sense)
+	}
+	upTo := func(m statement.Member) bool { return m.Own && m.Names[0].AsOf }
+	return d.Opposite || d.Picks.Has(statement.Rest) || s.Cues.Has(language.Streak) || slices.ContainsFunc(d.Words, unlisted) || slices.ContainsFunc(d.Members, upTo)
 }
 
 func (c *check) mismatch(s *statement.Statement, f *fact.Fact, status Status) string {
@@ -150,7 +191,7 @@ func (c *check) suggest(s *statement.Statement, v *verdict, f *fact.Fact) {
 func (c *check) inOtherUnit(s *statement.Statement, v *verdict) outcome {
 	for _, k := range v.meant {
 		f, err := fact.New(c.Index, k.Expr())
-		if err != nil || f.Shape != fact.Plain {
+		if err != nil || f.Shape != fact.Plain || s.Figure.IsBound() && !isNear(s.Figure, formula.Quantity{Value: f.Value}) {
 			continue
 		}
 		if s.Figure.Compare(f.Quantity) == numeral.UnitMismatch && s.Fits(formula.Quantity{Value: f.Value}) {

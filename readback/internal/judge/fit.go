@@ -45,11 +45,27 @@ func (c *check) assumptions(s *statement.Statement, f *fact.Fact) (list []string
 		if !ok {
 			return nil, fmt.Sprintf("it rests on the constant %s, which is not data, not in the question, and not a proposal marked {?}", k.Value)
 		}
+		if given := c.supplier(k.Value); k.Multiplies && len(f.Terms) == 1 && len(constants) == 1 && given != nil && !isFactorFor(s, given, k.Value) {
+			return nil, fmt.Sprintf("the factor %s is not what the sentence makes of %s", k.Value, given.Text)
+		}
 		if assumption != "" && !slices.Contains(list, assumption) {
 			list = append(list, assumption)
 		}
 	}
 	return list, ""
+}
+
+// isFactorFor is false for 1.1 after "fell 10%" or "would add", and for 0.1 after "would drop to".
+func isFactorFor(s *statement.Statement, given *statement.Figure, factor units.Value) bool {
+	step := factor.Sub(units.Int(1))
+	way := count(s.Context.Has(language.Up)) - count(s.Context.Has(language.Down))
+	switch isPart, isLevel := given.Equals(factor, units.Fraction), given.Equals(step.Abs(), units.Fraction); {
+	case given.Unit != units.Percent || isPart == isLevel:
+		return true
+	case isPart:
+		return s.Relation != statement.Reached
+	}
+	return (s.Relation != statement.Change || !s.InProse) && (way*step.Sign() >= 0 || s.Context.Has(language.More, language.Less))
 }
 
 // account says where a constant comes from, and returns false if from nowhere.

@@ -14,6 +14,9 @@ import (
 // otherQualifier finds a condition in the sentence that the statement did not apply, or applied otherwise.
 func otherQualifier(s *statement.Statement, f *fact.Fact) string {
 	t := f.Terms[0]
+	if f.Shape == fact.Ratio && len(f.Terms) == 2 && t.Column != nil && s.Figure.IsRelative() && isDenied(s, t.Column) {
+		return "and the sentence speaks of what is left"
+	}
 	if f.Shape != fact.Plain || t.Column == nil || t.Counts() || t.Table.SQL == "" {
 		return ""
 	}
@@ -38,10 +41,15 @@ func otherState(s *statement.Statement, t fact.Term) string {
 
 // notLeftOut finds "not counting staff", where the statement keeps only staff, or does not ask.
 func notLeftOut(s *statement.Statement, c *evidence.Column) string {
-	if slices.ContainsFunc(s.Subject.Without, c.TakesIn) || s.Subject.Opposite && c.Words.HasAny(s.Subject.Without) && !c.IsRemainder() {
+	if slices.ContainsFunc(s.Subject.Without, c.TakesIn) || isDenied(s, c) {
 		return "and its statement does not leave out what the sentence does"
 	}
 	return ""
+}
+
+// isDenied reports whether a column counts what the sentence says its things are not.
+func isDenied(s *statement.Statement, c *evidence.Column) bool {
+	return s.Subject.Opposite && c.Words.HasAny(s.Subject.Without) && !c.IsRemainder()
 }
 
 // otherDate finds "closed in August", where the statement picks the rows that were opened then.

@@ -5,18 +5,28 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readbackgo/readback-go/internal/formula"
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
 )
+
+const noMedian = "which is not computed as a median; select the rows, and cite median() of them"
 
 // otherStatistic finds a sum that is called an average, a level that is called a change, and the like.
 func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 	t := f.Terms[0]
+	if isOtherGrain(s, f) {
+		return "which is for another length of time"
+	}
 	if isSizeOfMove(s, f) {
 		return "which is a change, and not a level"
+	}
+	if s.Figure != nil && s.Subject.Statistic == evidence.Median && f.Shape != fact.Plain && t.Func == formula.Sum && s.Relation == statement.Level && !s.Figure.IsRelative() {
+		return noMedian
 	}
 	if f.Shape != fact.Plain || t.Column == nil || s.Figure == nil || t.Counts() {
 		return ""
@@ -33,7 +43,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 	ungrouped := len(t.Table.Body) == 1 && !t.Table.HasLabels()
 	switch said := s.Subject.Statistic; {
 	case said == evidence.Median && (summed || extreme || actual == evidence.Mean):
-		return "which is not computed as a median; select the rows, and cite median() of them"
+		return noMedian
 	case said == evidence.Mean && noMean && !c.Classes.Has(language.Per, language.Periodic) && !s.Subject.Picks.Has(statement.Greatest|statement.Least):
 		return "which is not computed as an average"
 	case said == evidence.Mean && s.Figure.IsBound() && c.IsTally() && actual != evidence.Mean && slices.ContainsFunc(t.Table.Measures, (*evidence.Column).IsAverage):
@@ -50,7 +60,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return fmt.Sprintf("which takes %d rows and not %d", t.Table.InnerLimit, s.Subject.Size)
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
-	case actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average) && hasOwnExtreme(s, t.Table):
+	case actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average) && (hasOwnExtreme(s, t.Table) || isOfOneThing(s, t.Table) && ungrouped || boundsEachThing(s, t.Table)):
 		return "which is an average, and not the greatest or the least"
 	case isCalledExtreme(s) && isShortOfExtreme(s, f):
 		return "which is not the greatest or the least"
@@ -68,10 +78,10 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 
 // isSizeOfMove finds "sales fell to $5", where they fell by $5.
 func isSizeOfMove(s *statement.Statement, f *fact.Fact) bool {
-	if s.Relation != statement.Reached && s.Relation != statement.Origin || f.Shape != fact.Difference || len(f.Terms) != 2 || !f.IsOfOneColumn() {
+	if s.Relation != statement.Reached && s.Relation != statement.Origin || f.Shape != fact.Difference || !isOfOneMeasure(f) {
 		return false
 	}
-	return s.Direction != 0 && laterSide(f.Terms[0], f.Terms[1]) != 0 && naming(s, f) > 0 && !s.Context.Has(language.Gap, language.Change, language.Flow)
+	return s.Direction != 0 && laterSide(f.Terms[0], f.Terms[1]) != 0 && (naming(s, f) > 0 || !s.Vague) && !s.Context.Has(language.Gap, language.Change, language.Flow)
 }
 
 // isOtherEnd finds "the lowest rate" for a maximum, or for the first row in falling order.
@@ -103,6 +113,23 @@ func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
 	return s.Per != "" && len(s.Against.Words) > 0 && c.Per() != "" && c.Per() != s.Per
 }
 
+// isOtherGrain finds a mean of monthly totals that is given as a day's.
+func isOtherGrain(s *statement.Statement, f *fact.Fact) bool {
+	t, last := f.Terms[0], f.Terms[len(f.Terms)-1]
+	isMean := f.Shape == fact.Plain && t.Func == formula.Avg || f.Shape == fact.Ratio && t.Func == formula.Sum && last.Counts()
+	if divided, ok := f.Expr.(formula.Binary); ok && divided.Op == '/' && t.Func == formula.Sum {
+		by, _ := divided.Right.(formula.Const)
+		isMean = isMean && !formula.IsConstant(divided.Right) || by.Value.Equal(units.Int(int64(len(t.Rows))))
+	} else if ok {
+		return false
+	}
+	if !isMean || s.Per == "" || s.Per == "month" {
+		return false
+	}
+	months, _ := units.ParseUnit("months")
+	return t.Column.Per() == "" && t.Column.IsTally() && t.Table.Periods(t.Rows, months) > 1
+}
+
 // isOfOneThing reports whether a figure comes straight after "the largest deal was", where the rows add up deals.
 func isOfOneThing(s *statement.Statement, t *evidence.Table) bool {
 	words := s.Subject.Words
@@ -111,6 +138,16 @@ func isOfOneThing(s *statement.Statement, t *evidence.Table) bool {
 	}
 	superlative := words[1].Classes.Has(language.Most, language.Least)
 	return superlative && t.Things.Has(words[0].Sense) && !t.IsGroupedBy(words[0].Sense)
+}
+
+// boundsEachThing finds "no ticket took over 6 hours" and "tickets take at most 6 hours", where a row has many tickets.
+func boundsEachThing(s *statement.Statement, t *evidence.Table) bool {
+	isThing := func(w statement.Word) bool {
+		return w.Weight >= statement.NounWeight && t.Things.Has(w.Sense) && !t.IsGroupedBy(w.Sense)
+	}
+	rows, _ := s.Subject.Narrow(t, statement.Firm)
+	bounds := s.Figure.Qualifier == numeral.AtMost || s.Figure.Side() != 0 && (s.Subject.Each || s.Cues.Has(language.Every))
+	return bounds && len(rows) == 1 && slices.ContainsFunc(s.Subject.Words, isThing)
 }
 
 // otherSide finds "35 are over $100", where the statement counts those under it.

@@ -83,8 +83,8 @@ func lexiconOf(code string) *lexicon {
 
 func (l *lexicon) senseOf(word string) Sense {
 	stem := words.Stem(word)
-	if word == "united" {
-		return Sense(word) // no form of "unit"
+	if word == "united" || word == "books" {
+		return Sense(word) // no form of "unit", or of "bookings"
 	}
 	if sense, ok := l.synonyms[stem]; ok {
 		return sense

@@ -14,6 +14,7 @@ func (t *text) complete(a *anchor) {
 	t.nameMeasure(a)
 	t.findFarSide(a)
 	t.findEvidence(a)
+	t.findRunnerUp(a)
 	t.weighUnknownWords(a)
 	// Its span takes in its subject's name, unless that would take in a number too.
 	c, first := a.clause, a.first
@@ -120,6 +121,20 @@ func (t *text) findFarSide(a *anchor) {
 	}
 }
 
+// findRunnerUp finds the name after "followed by", or the first of a list there.
+func (t *text) findRunnerUp(a *anchor) {
+	s := a.clause.sentence
+	for i := a.last + 1; a.Relation == statement.Extreme && i < s.end && t.at(i).Text != ";"; i++ {
+		if t.at(i).does(language.Most, language.Least) {
+			return
+		}
+		if m := t.at(t.skip(i+2, 1, language.Determiner)).mention; t.at(i).Text == "followed" && t.at(i+1).Text == "by" && m != nil && m.proper && !m.isTime() {
+			a.Next = &statement.Member{Names: m.names()[:1], Strength: statement.Firm}
+			return
+		}
+	}
+}
+
 // findEvidence finds the figure that a statement is made with: "SMB led with $275K".
 func (t *text) findEvidence(a *anchor) {
 	c := a.clause
@@ -130,6 +145,7 @@ func (t *text) findEvidence(a *anchor) {
 			if f.Base && f.clause == c { // "the most of the five" is of the rows shown
 				a.Subject.Top = 1
 			}
+		case a.ByQuality && (f.Base || t.pastBase(f) > f.last+1): // "worst: 10 of 31" may rank the share
 		case closer && a.Relation < statement.None && f.goesWith(a):
 			a.Evidence = f.Statement
 			a.Apart = f.clause != c && t.find(f.clause.first, f.lead, language.Verb, language.Copula) >= 0

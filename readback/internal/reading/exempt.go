@@ -199,7 +199,7 @@ func (t *text) excuse(f *figure) {
 		}
 	case t.isAsked(f) && (t.isSupposed(f) || t.question.supposes() && len(s.figures) > 1):
 		f.Excuse = statement.Parameter
-	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.recallsFilter(f, table) }):
+	case slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return t.recallsFilter(f, table) }), t.isBucketEdge(f):
 		f.Excuse = statement.Parameter
 	case t.isProposal(f), amount != nil:
 		f.Excuse = statement.Proposal

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/prose"
@@ -26,6 +27,8 @@ type mention struct {
 	lower, titled bool
 	// stranger marks a proper name that the data does not hold.
 	stranger bool
+	// undone marks a label with "un" before it.
+	undone bool
 	// until marks a time at which what is said ends.
 	until bool
 	// onward is the stretch of time that starts with one after "since".
@@ -102,6 +105,8 @@ func (t *text) findLabels(split []language.Token) {
 		if m := t.labelAt(i, t.index.Match(split[i:])); m != nil {
 			t.add(m, statement.Identifier)
 			i = m.last
+		} else if m := t.undoneAt(i); m != nil {
+			t.add(m, "")
 		}
 	}
 }
@@ -127,6 +132,9 @@ func (t *text) labelAt(first int, match evidence.Match) *mention {
 	shared := t.index.Names(tokens[0].Sense) || t.isThing(tokens[0].Sense)
 	if len(tokens) == 1 && !match.Whole && t.at(first-1).mention != nil && t.at(first-1).mention.proper && t.at(first-1).mention.name.Rivals(&evidence.Name{Labels: match.Labels}) {
 		return nil // more of the name before it
+	}
+	if !capital && tokens[0].Is(language.Verb) && tokens[0].Is(language.Share) {
+		return nil // "accounts for", beside the team Accounts
 	}
 	verb := tokens[0].IsVerb() && (t.index.Names(tokens[0].Sense) || !match.Exact && !capital)
 	if len(tokens) == 1 && !match.Whole && (verb || !m.proper && (shared || len(match.Labels) > 2)) {
@@ -241,7 +249,7 @@ func (t *text) joinLists() {
 			m = whole
 		}
 		t.add(m, "")
-		if m.role, i = t.roleAt(m.first), m.last; t.isUnsetFlag(m) {
+		if m.role, i = t.roleAt(m.first), m.last; t.isUnsetFlag(m) || t.isDeniedState(m) {
 			m.role = except
 		}
 	}
@@ -340,4 +348,24 @@ func (t *text) isUnsetFlag(m *mention) bool {
 	}
 	before := t.at(at)
 	return len(labels) > 0 && labels[0].Flag && (before.Is(language.Negation) || before.Text == "out")
+}
+
+// isDeniedState finds the label of "493 have not been resolved", and of "unresolved".
+func (t *text) isDeniedState(m *mention) bool {
+	before := t.at(t.skip(m.first-1, -1, language.Copula))
+	counted := t.findFigure(m.first-8, m.first) != nil
+	return m.undone || m.lower && m.first == m.last && t.at(m.first).Is(language.State) && before.Spells("not", "'t") && counted
+}
+
+// undoneAt finds a word that denies a label: "unresolved", where rows are resolved.
+func (t *text) undoneAt(i int) *mention {
+	stem, ok := strings.CutPrefix(t.at(i).Text, "un")
+	if !ok || len(stem) < len("paid") || t.index.Knows(t.at(i).Sense) {
+		return nil
+	}
+	match := t.index.Match(t.index.Language.Split(stem))
+	if !match.Whole || !match.Exact || match.Labels[0].Cells == nil {
+		return nil
+	}
+	return &mention{first: i, last: i, proper: true, undone: true, name: &evidence.Name{Text: stem, Labels: match.Labels}}
 }

@@ -20,6 +20,9 @@ func (t *text) negate(f *figure) {
 	if after >= 0 && t.findFigure(after, after+4) == nil || t.isRemainder(f) {
 		f.Subject.Opposite = true
 	}
+	if denied := t.at(t.skip(after+1, 1, language.Function, language.Copula)); after >= 0 && denied.IsPast() && denied.clause == c {
+		f.Subject.Without = append(f.Subject.Without, denied.Sense)
+	}
 	not := t.findLast(c.first, f.lead, language.Negation)
 	if not < 0 || t.findFigure(not, f.lead) != nil || t.findMark(not, f.lead, ":") {
 		return

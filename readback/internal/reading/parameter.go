@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/readback/internal/evidence"
@@ -143,4 +144,18 @@ func (t *text) recallsFilter(f *figure, table *evidence.Table) bool {
 			return isFilterValue(n, cell, filter) || ok && graded && filter.Admits(n.Value.Cmp(v))
 		})
 	})
+}
+
+// isBucketEdge reports whether a length of time is one at which the rows or the columns part: "over 90 days", beside "31-90 days".
+func (t *text) isBucketEdge(f *figure) bool {
+	n := f.Figure
+	if n.Side() == 0 || n.Unit.Dimension() != units.Duration || len(f.clause.sentence.figures) < 2 {
+		return false
+	}
+	isEdge := func(edge numeral.Number) bool { return edge.Unit == n.Unit && edge.Value.Equal(n.Value) }
+	inName := func(c *evidence.Column) bool {
+		return slices.ContainsFunc(numeral.Scan(strings.ReplaceAll(c.Name, "_", " "), t.index.Locale), isEdge)
+	}
+	return slices.ContainsFunc(t.index.Numbered(), func(l *evidence.Label) bool { return slices.ContainsFunc(l.Numbers, isEdge) }) ||
+		slices.ContainsFunc(t.index.Results, func(table *evidence.Table) bool { return slices.ContainsFunc(table.Measures, inName) })
 }

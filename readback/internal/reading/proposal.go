@@ -36,6 +36,9 @@ func (t *text) statesFact(f *figure) bool {
 	case t.find(c.first, c.end, language.Supposing, language.Advice, language.Modal, language.Offer) >= 0:
 		return false
 	}
+	if t.at(c.first).Text == "which" && c.previous != nil && c.previous.classes.Has(language.Advice) && f.Figure.IsRelative() {
+		return false // "I'd suggest $5M, which is 10% more"
+	}
 	for i := c.first; i < c.end; i++ {
 		if tok := t.at(i); tok.isFree() && (tok.Is(language.Copula) || tok.IsVerb() && i > c.first) {
 			return t.find(c.sentence.first, c.first, language.Supposing, language.Advice) < 0 || tok.IsPast() || tok.Is(language.Copula)

@@ -32,6 +32,9 @@ func (t *text) findTimes(split []language.Token) {
 		if t.at(lead).Text == "of" && t.at(lead-1).Spells("start", "beginning") {
 			lead -= 2
 		}
+		if since := t.findLast(lead-3, lead, language.Since); since >= 0 && t.at(lead).Spells("on", "in") && t.findFigure(since, lead) == nil && t.at(since+1).mention == nil && t.at(lead-1).IsContent() {
+			lead = since // "since opening on"
+		}
 		if t.at(t.skip(lead, -1, language.Determiner)).Text == "since" && len(found.Readings) > 0 {
 			m.onward = t.onwardFrom(m.name.Text, found.Readings[0])
 		}
@@ -54,14 +57,14 @@ func (t *text) timeName(found period.Mention) *evidence.Name {
 	}
 	switch {
 	case len(n.Periods) == 0:
-	case t.at(found.First).Is(language.Until): // "as of the end of 2025"
-		n.Periods = append(slices.Clone(n.Periods), period.Period{From: period.Always.From, To: n.Periods[0].To})
 	case before.Is(language.Since):
 		p := n.Periods[0]
 		n.Periods = append(slices.Clone(n.Periods), p.Following().Hull(p), p.Following())
 		slices.Reverse(n.Periods[:len(n.Periods)-1])
 	case before.Is(language.Until), found.Relative && n.Periods[0].IsDay() && t.at(found.Last+1).Text == "'s":
 		n.AsOf, n.Periods = true, append(slices.Clone(n.Periods), n.Periods[0].Preceding().Hull(n.Periods[0]))
+	case t.at(found.First).Is(language.Until): // "as of the end of 2025"
+		n.Periods = append(slices.Clone(n.Periods), period.Period{From: period.Always.From, To: n.Periods[0].To})
 	}
 	return n
 }

@@ -82,6 +82,8 @@ type Statement struct {
 	InProse bool
 	// Evidence is the figure that a statement in words is made with: "SMB led with $275K".
 	Evidence *Statement
+	// Next is the one that a superlative's subject is "followed by".
+	Next *Member
 	// Apart means that that figure has a verb of its own, and so may be of another measure.
 	Apart bool
 }

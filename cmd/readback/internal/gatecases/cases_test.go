@@ -17,8 +17,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"unicode"
 
 	"golang.org/x/tools/txtar"
 
@@ -47,9 +49,24 @@ type request struct {
 }
 
 type finding struct {
+	Instead              []offer
 	Text, Status, Reason string
 	Start, End           int
 }
+
+// offersAnother reports whether the figure that is offered differs by more than one in its last digit, as another rounding may.
+func (f finding) offersAnother() bool {
+	digits := func(text string) int {
+		n, _ := strconv.Atoi(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), ""))
+		return n
+	}
+	return slices.ContainsFunc(f.Instead, func(offer offer) bool {
+		gap := digits(offer.Text) - digits(f.Text)
+		return gap != 1 && gap != -1
+	})
+}
+
+type offer struct{ Text string }
 
 type reply struct {
 	Verdict, Error string
@@ -62,6 +79,7 @@ type answer struct {
 	start, end        int
 	known             bool
 	agreeing, failing int
+	offered           bool   // another figure
 	miss              string // what the gate said instead, if it was wrong
 }
 
@@ -148,6 +166,7 @@ func judge(t *testing.T, args []string, answers []answer) {
 		checked := slices.DeleteFunc(r.Findings, func(f finding) bool { return f.Status == "exempt" })
 		failed := slices.DeleteFunc(checked, func(f finding) bool { return f.Status == "agree" })
 		answers[i].agreeing, answers[i].failing = len(checked)-len(failed), len(failed)
+		answers[i].offered = slices.ContainsFunc(failed, finding.offersAnother)
 		blamed := slices.ContainsFunc(failed, func(f finding) bool {
 			return f.Start < a.end && a.start < f.End && (a.status == "" || a.status == f.Status)
 		})

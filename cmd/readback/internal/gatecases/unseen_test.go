@@ -11,17 +11,19 @@ import (
 	_ "github.com/mattn/go-sqlite3"
 )
 
-const unseenFolder = "../../../../testdata/unseen"
+const (
+	unseenFolder = "../../../../testdata/unseen"
+	reviewFolder = "../../../../testdata/review"
+)
 
 // TestUnseen measures the gate on answers by writers who had seen neither its rules nor its code.
 // Each floor is what the gate gets today. Their first run is in docs/measurements.md.
 func TestUnseen(t *testing.T) {
-	for _, set := range []struct {
-		data, name     string
-		passed, caught int
-	}{
+	measure(t, unseenFolder, []floor{
 		{"bakery", "drafts", 50, 0},
 		{"bakery", "repairs", 14, 0},
+		{"vets", "drafts", 51, 0},
+		{"vets", "repairs", 13, 0},
 		{"charity", "natural", 81, 96},
 		{"charity", "cited", 88, 96},
 		{"charity", "words", 60, 48},
@@ -53,9 +55,27 @@ func TestUnseen(t *testing.T) {
 		{"bikes", "cited", 67, 69},
 		{"bikes", "words", 38, 35},
 		{"bikes", "unsound", 40, 30},
-	} {
+	})
+}
+
+// TestReviewed measures it on short sentences by a writer who had read the rules, and looked for their faults.
+func TestReviewed(t *testing.T) {
+	measure(t, reviewFolder, []floor{
+		{"desk", "sentences", 73, 63},
+		{"shop", "sentences", 144, 138},
+	})
+}
+
+// A floor is the least number of a set's true answers that must pass, and of its false ones that must be caught.
+type floor struct {
+	data, name     string
+	passed, caught int
+}
+
+func measure(t *testing.T, root string, sets []floor) {
+	for _, set := range sets {
 		t.Run(set.data+"/"+set.name, func(t *testing.T) {
-			folder := filepath.Join(unseenFolder, set.data)
+			folder := filepath.Join(root, set.data)
 			answers := readLines(t, filepath.Join(folder, set.name+".jsonl"))
 			judge(t, []string{"check", "--jsonl", "--data", buildDatabase(t, folder)}, answers)
 			right, total := tally(answers)
@@ -63,6 +83,9 @@ func TestUnseen(t *testing.T) {
 			for _, a := range answers {
 				if a.verdict == "pass" {
 					agreeing, figures = agreeing+a.agreeing, figures+a.agreeing+a.failing
+					if a.offered {
+						t.Errorf("a true answer was offered another figure: %q\n\tgot %s", a.Answer, a.miss)
+					}
 				}
 			}
 			t.Logf("true passed %d/%d (their figures %d/%d), false caught %d/%d", right["pass"], total["pass"], agreeing, figures, right["reject"], total["reject"])
