@@ -124,7 +124,6 @@ func (r *rechecker) gather(ctx context.Context) error {
 				return err
 			}
 		}
-		stored.Recipe.Digest = stored.Digest
 		result, err := r.replay(ctx, stored.Recipe)
 		if err != nil {
 			r.missing[stored.ID] = err

@@ -41,6 +41,14 @@ func (c *Column) Span() (period.Period, bool) {
 	return c.named, dated(c.named)
 }
 
+// Span returns the period that t's filters keep, if its rows have no times of their own.
+func (t *Table) Span() (period.Period, bool) {
+	if spans := spansOf(t.conditions); len(spans) == 1 && !t.IsDated() {
+		return spans[0], true
+	}
+	return period.Period{}, false
+}
+
 // isNamedFor reports whether c's name gives a period, or its year where nothing else could narrow it.
 func (c *Column) isNamedFor(p period.Period) bool {
 	return dated(c.named) && (c.named.Same(p) || c.Table.SQL == "" && p.HasYear() && c.named.Contains(p))

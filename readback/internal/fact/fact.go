@@ -207,10 +207,14 @@ func (t Term) Period() (period.Period, bool) {
 			return span, true
 		}
 	}
-	if len(t.Rows) == 0 || len(t.Rows) == len(t.Table.Body) {
-		return period.Period{}, false
+	if len(t.Rows) > 0 && len(t.Rows) < len(t.Table.Body) {
+		return t.Table.Period(t.Rows[0])
 	}
-	return t.Table.Period(t.Rows[0])
+	// One statement may have been run for each of several periods.
+	if t.Column != nil && slices.ContainsFunc(t.Column.Twins()[1:], func(twin *evidence.Column) bool { return twin.Name == t.Column.Name }) {
+		return t.Table.Span()
+	}
+	return period.Period{}, false
 }
 
 // IsCircular reports whether a formula only comes back to one of its own terms, as a - b + b and a * (b / a) do.

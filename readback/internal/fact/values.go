@@ -25,9 +25,19 @@ func (s *search) addValues() {
 			s.addCounts(t, chosen)
 		}
 	}
+	s.addNone()
 	s.addRepeats()
 	s.addRestated()
 	s.addKeys()
+}
+
+// addNone adds the 0 of a result that has no rows.
+func (s *search) addNone() {
+	for _, t := range s.Index.Results {
+		if st := s.Statement; len(t.Rows) == 0 && !t.Cut && !st.Vague && st.Figure.IsPlain() && t.Things.HasAny(st.Subject.Counted()) {
+			s.offer(s.leaf(countOf(t, selection{}), nil, nil), 0)
+		}
+	}
 }
 
 // addKeys adds the numbers that name the rows of a figure beside this one: the 4 and the 5 of "73% gave 4 or 5".

@@ -123,7 +123,7 @@ func isYearOnYear(s *statement.Statement, f *fact.Fact) bool {
 	}
 	p, okA := f.Terms[0].Period()
 	q, okB := f.Terms[len(f.Terms)-1].Period()
-	return !okA || !okB || !p.HasYear() || !slices.ContainsFunc(s.Subject.Words, said) || p.From.Month == q.From.Month
+	return !okA || !okB || !p.HasYear() || !slices.ContainsFunc(s.Subject.Words, said) || p.From.Month == q.From.Month && p != q
 }
 
 // otherWhole finds a share that is of something else than the words after its "of" name.

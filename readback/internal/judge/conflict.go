@@ -48,6 +48,9 @@ func relate(t fact.Term, m statement.Member) answer {
 	}
 	found := unsaid
 	for _, n := range m.Names {
+		if span, ok := t.Table.Span(); ok && !m.Except && !n.AsOf && n.IsTime() && span.Same(n.Periods[0]) && len(t.Table.Index.Results) > 1 && len(t.Table.Body) == 1 && (t.Column == nil || t.Column.Standing(n) == evidence.Unrestricted) {
+			return yes
+		}
 		standing := t.Table.Place(n).Standing
 		if t.Column != nil && t.Column.Standing(n) != evidence.Unrestricted {
 			standing = t.Column.Standing(n)
@@ -92,14 +95,26 @@ func otherMember(s *statement.Statement, f *fact.Fact) string {
 	return ""
 }
 
+var ends = map[formula.Func]statement.Picks{formula.Max: statement.Greatest, formula.Min: statement.Least}
+
 func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
+	if kept := m; m.Except && f.Shape == fact.Difference && len(f.Terms) == 2 && s.Relation == statement.Level {
+		// A whole less one of its parts leaves out just that part.
+		if kept.Except = false; relate(f.Terms[0], kept) == unsaid && relate(f.Terms[1], kept) != unsaid {
+			return relate(f.Terms[1], kept) == yes
+		}
+	}
 	answers := map[answer]bool{}
 	for _, t := range f.Terms {
 		a := relate(t, m)
 		if a == unsaid && t.Base && answers[no] {
 			continue // a share of the whole is its part's
 		}
-		if _, byRows := m.Rows(t.Table); a == unsaid && byRows && m.Own && !m.Except && f.Shape == fact.Plain && (t.Func == formula.Max || t.Func == formula.Min) {
+		if rows, byRows := m.Rows(t.Table); a == unsaid && byRows && m.Own && !m.Except && f.Shape == fact.Plain && (t.Func == formula.Max || t.Func == formula.Min) {
+			isOwn := func(row int) bool { q, ok := t.Column.Value(row); return ok && q.Value.Equal(f.Value) }
+			if s.Claims != nil && s.Subject.Picks.Has(ends[t.Func]) && slices.ContainsFunc(rows, isOwn) {
+				return true
+			}
 			a = no // the greatest of all may be another member's
 		}
 		ownsUp := a == yes && m.IsTime() && s.Context.Has(language.Partial) // "March so far"
@@ -181,6 +196,9 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	sized := d.Size > 1 && d.Size <= len(t.Table.Body) && !d.Picks.Has(statement.Rest) && len(f.Terms) <= 2
 	if (some || t.Func == formula.Sum && d.Top != 0 && f.Shape == fact.Plain && !s.Base && !d.Whole) && sized && t.Where == nil && len(t.Rows) != d.Size {
 		return fmt.Sprintf("which takes %d rows and not %d", len(t.Rows), d.Size)
+	}
+	if d.Picks.Has(statement.Rest) && d.Size > 1 && f.Shape == fact.Ratio && len(f.Terms) == 2 && t.IsCell() && len(t.Table.Body) > d.Size && f.Terms[1].Func == formula.Sum {
+		return fmt.Sprintf("which takes one row and not %d", d.Size)
 	}
 	named := namedRows(d, t.Table)
 	takesMore := len(named) > 1 && len(named) < len(t.Rows) && named.Within(t.Rows)

@@ -228,7 +228,7 @@ func (c *check) factOf(s *statement.Statement) *fact.Fact {
 // movesBackInTime reports whether a move starts from a later period's value than it ends at.
 func (c *check) movesBackInTime(s *statement.Statement) bool {
 	from, to := c.factOf(s.From), c.factOf(s)
-	if from == nil || to == nil || from.Shape != fact.Plain || to.Shape != fact.Plain || s.From.Direction == 0 || to.Terms[0].Table.SQL == "" {
+	if from == nil || to == nil || from.Shape != fact.Plain || to.Shape != fact.Plain || to.Terms[0].Table.SQL == "" {
 		return false
 	}
 	p, _ := to.Terms[0].Period()

@@ -143,7 +143,7 @@ func (c *check) isSure(s *statement.Statement, f *fact.Fact) bool {
 	case f.Shape != fact.Plain:
 		return (s.Relation == statement.Change || placed && !s.Against.IsEmpty()) && s.OnLine == 0 && s.InProse && f.IsOfOneColumn()
 	case t.IsCell():
-		return (placed || len(t.Table.Body) == 1) && (!s.Cues.Has(language.Per) || t.Column.IsAverage())
+		return (placed || len(t.Table.Body) == 1) && (!s.Cues.Has(language.Per, language.Periodic) || t.Column.IsAverage())
 	}
 	return placed || s.Subject.Statistic != ""
 }

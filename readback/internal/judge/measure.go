@@ -116,7 +116,7 @@ func competes(s *statement.Statement, f *fact.Fact, rival *evidence.Column) bool
 		if own != nil && s.Figure.Unit.Dimension() == units.Duration && own.Unit.Dimension() == units.Duration && rival.Unit.Dimension() != units.Duration {
 			return false
 		}
-		return fact.Suits(s.Figure, rival) && (own == nil || rival.IsAverage() == own.IsAverage() || !rival.IsAverage() == (s.Subject.Statistic == ""))
+		return fact.Suits(s.Figure, rival) && (own == nil || rival.IsAverage() == own.IsAverage() || !rival.IsAverage() == (s.Subject.Statistic == "" || s.Subject.Statistic == evidence.Sum))
 	}
 	return own != nil && !f.Terms[0].Counts() && own.Table == rival.Table && own.IsComparable(rival) && len(f.Terms) <= 2
 }

@@ -22,6 +22,9 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 	if isOtherGrain(s, f) {
 		return "which is for another length of time"
 	}
+	if isMeanOfAll(f) && !s.Context.Has(language.Average, language.Per) && (isCalledEnd(s, t.Table) || t.Func == formula.Avg && s.Subject.Statistic == evidence.Sum) {
+		return "which is an average, and the sentence does not say so"
+	}
 	if isSizeOfMove(s, f) {
 		return "which is a change, and not a level"
 	}
@@ -60,7 +63,7 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return fmt.Sprintf("which takes %d rows and not %d", t.Table.InnerLimit, s.Subject.Size)
 	case s.Relation == statement.Change && s.Direction != 0 && !c.HoldsChanges() && (actual != evidence.Count || len(s.Against.Members) > 0 || s.Cues.Has(language.More, language.Less, language.By)):
 		return "which is a level, and not a change"
-	case actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average) && (hasOwnExtreme(s, t.Table) || isOfOneThing(s, t.Table) && ungrouped || boundsEachThing(s, t.Table)):
+	case actual == evidence.Mean && t.IsCell() && !s.Context.Has(language.Average) && (hasOwnExtreme(s, t.Table) || boundsEachThing(s, t.Table)):
 		return "which is an average, and not the greatest or the least"
 	case isCalledExtreme(s) && isShortOfExtreme(s, f):
 		return "which is not the greatest or the least"
@@ -74,6 +77,23 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is the total, and not a rate"
 	}
 	return ""
+}
+
+// isMeanOfAll reports whether a fact is one mean for a whole result, so that there is no other to rank it against.
+func isMeanOfAll(f *fact.Fact) bool {
+	t, last := f.Terms[0], f.Terms[len(f.Terms)-1]
+	if t.Column == nil || len(t.Table.Body) > 1 || t.Table.HasLabels() || t.Table.IsDated() || t.Table.InnerLimit > 0 {
+		return f.Shape == fact.Plain && t.Func == formula.Avg && len(t.Rows) == len(t.Table.Body) && len(t.Rows) > 1
+	}
+	overCount := f.Shape == fact.Ratio && len(f.Terms) == 2 && t.Column.Statistic == evidence.Sum && last.Column != nil && last.Column.Statistic == evidence.Count
+	return overCount && t.Column.IsMoney() || f.Shape == fact.Plain && t.Column.Statistic == evidence.Mean
+}
+
+// isCalledEnd reports whether a figure is called the largest, the peak or the like, in a word that the evidence does not use.
+func isCalledEnd(s *statement.Statement, t *evidence.Table) bool {
+	return s.Subject.Top == 0 && slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
+		return w.Weight >= statement.FirmWeight && w.Classes.Has(language.Most, language.Least) && !w.Classes.Has(language.Unranked) && !t.Index.Knows(w.Sense)
+	})
 }
 
 // isSizeOfMove finds "sales fell to $5", where they fell by $5.

@@ -90,6 +90,10 @@ func (a *anchor) isSized() bool {
 // isMajority finds "most of the orders are online". In "most of them beat their target", the word only quantifies.
 func (t *text) isMajority(a *anchor) bool {
 	tok, c := t.at(a.first), a.clause
+	if noun, ok := t.countedNoun(a.first); ok && tok.Text == "most" && a.first == c.sentence.first && t.at(noun+1).Is(language.Copula) {
+		said := t.at(t.skip(noun+2, 1, language.Function)).mention // "most invoices are overdue"
+		return said != nil && !said.isTime() && len(c.sentence.mentions) == 1 && noun == a.first+1 && len(c.sentence.figures) == 0
+	}
 	if !tok.Is(language.Majority) || tok.Is(language.Function) {
 		return false
 	}

@@ -34,13 +34,13 @@ func TestUnseen(t *testing.T) {
 		{"ferries", "cited", 95, 96},
 		{"ferries", "words", 56, 55},
 		{"ferries", "unsound", 97, 83},
-		{"insurer", "natural", 88, 94},
+		{"insurer", "natural", 88, 95},
 		{"insurer", "cited", 95, 95},
 		{"insurer", "words", 60, 50},
 		{"insurer", "unsound", 100, 78},
 		{"cinemas", "natural", 91, 94},
 		{"cinemas", "cited", 99, 96},
-		{"cinemas", "words", 56, 50},
+		{"cinemas", "words", 56, 51},
 		{"cinemas", "unsound", 100, 83},
 		{"hotels", "natural", 85, 93},
 		{"hotels", "cited", 93, 96},
@@ -48,8 +48,8 @@ func TestUnseen(t *testing.T) {
 		{"hotels", "unsound", 58, 42},
 		{"gyms", "unsound", 97, 79},
 		{"clinics", "natural", 48, 53},
-		{"clinics", "cited", 52, 53},
-		{"clinics", "words", 28, 23},
+		{"clinics", "cited", 52, 54},
+		{"clinics", "words", 29, 23},
 		{"clinics", "unsound", 30, 25},
 		{"bikes", "natural", 57, 67},
 		{"bikes", "cited", 67, 69},
@@ -61,7 +61,8 @@ func TestUnseen(t *testing.T) {
 // TestReviewed measures it on short sentences by a writer who had read the rules, and looked for their faults.
 func TestReviewed(t *testing.T) {
 	measure(t, reviewFolder, []floor{
-		{"desk", "sentences", 73, 63},
+		{"saas", "sentences", 191, 158},
+		{"desk", "sentences", 73, 64},
 		{"shop", "sentences", 144, 138},
 	})
 }
