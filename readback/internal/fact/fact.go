@@ -252,3 +252,12 @@ func (f *Fact) AsChange() *Fact {
 	share.Shape, share.Expr, share.Quantity = Change, f.Expr, f.Quantity
 	return share
 }
+
+// IsNudged reports whether a formula adds or takes away under a hundredth of a value. Among many small cells, one will mend any slip in its last digits.
+func (f *Fact) IsNudged() bool {
+	b, ok := f.Expr.(formula.Binary)
+	return ok && (b.Op == '+' || b.Op == '-') && slices.ContainsFunc([]formula.Expr{b.Left, b.Right}, func(side formula.Expr) bool {
+		q, err := formula.Eval(side, f.Terms[0].Table.Index)
+		return err == nil && q.Unit.Factor().Equal(f.Unit.Factor()) && q.Value.Abs().Shift(2).Cmp(f.Value.Abs()) < 0
+	})
+}

@@ -117,7 +117,7 @@ func (c *check) tryOne(s *statement.Statement, k fact.Candidate) (outcome, bool)
 	return c.verify(s, f), true
 }
 
-// isAccident reports whether a fact could give a figure only by a quirk: of rounding, of sign, or of a formula that undoes itself.
+// isAccident reports whether a fact could give a figure only by a quirk: of rounding, of sign, or of a formula that undoes itself or barely moves a value.
 func isAccident(s *statement.Statement, f *fact.Fact, guesses int) bool {
 	n, c := s.Figure, f.Terms[0].Column
 	if n.InWords && n.IsPlain() && n.Qualifier == numeral.Exact && s.Subject.Statistic != evidence.Mean && !f.Value.IsInt() {
@@ -130,7 +130,7 @@ func isAccident(s *statement.Statement, f *fact.Fact, guesses int) bool {
 	roundsToZero := n.Is(0) && !n.IsBound() && (!f.Value.IsZero() || (f.Shape == fact.Ratio || !f.IsOfOneColumn()) && !asked)
 	deducted := f.Shape == fact.Ratio && c != nil && c.IsDeduction()
 	unsigned := s.Relation == statement.Level && n.Value.Sign() > 0 && guesses > 0 && !deducted
-	return f.IsCircular() || roundsToZero || unsigned && f.Value.Sign() < 0
+	return f.IsCircular() || guesses > 1 && f.IsNudged() || roundsToZero || unsigned && f.Value.Sign() < 0
 }
 
 // isTight reports whether a bound, which is true of many values, is near this one or true of all that the words may mean.
