@@ -108,12 +108,21 @@ func (t *Table) isTotal(row int) bool {
 		if c.Kind == Measure || cell.Kind() != units.Text || len(cell.String()) > longest {
 			return false
 		}
-		// "Total Wine" is a firm and "All Saints" a school, so only the last word can make a total.
-		label := strings.TrimSpace(cell.String())
-		last := label[strings.LastIndexByte(label, ' ')+1:]
-		return strings.HasSuffix(label, ":") || words.TotalOf(last) >= words.BareTotal || words.TotalOf(label) == words.PlainTotal ||
-			last == label && words.TotalOf(label) == words.HintOfTotal
+		return namesTotal(strings.TrimSpace(cell.String()))
 	})
+}
+
+// namesTotal reports whether a label alone shows a total. "Total Wine" is a firm, "All Saints" a school and "Dim Sum" a dish.
+func namesTotal(label string) bool {
+	last := label[strings.LastIndexByte(label, ' ')+1:]
+	switch grade := words.TotalOf(last); {
+	case strings.HasSuffix(label, ":"), grade == words.PlainTotal, words.TotalOf(label) == words.PlainTotal:
+		return true
+	case grade == words.BareTotal:
+		return strings.Contains(strings.ToLower(last), "total")
+	default:
+		return grade == words.HintOfTotal && last == label
+	}
 }
 
 // FoundRows reports whether a statement matched anything. An aggregate returns a row even if not.
