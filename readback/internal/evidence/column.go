@@ -181,11 +181,11 @@ var version = regexp.MustCompile(`^\d{1,2}\.\d{1,2}\.\d{1,2}$`)
 // isLabel reports whether text has a letter outside its numbers and their units.
 func isLabel(text string, locale numeral.Locale) bool {
 	hasLetter := func(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
-	if version.MatchString(text) {
-		return true
-	}
 	if !strings.ContainsAny(text, "0123456789") {
 		return hasLetter(text)
+	}
+	if version.MatchString(text) {
+		return true
 	}
 	at := 0
 	for _, n := range numeral.Scan(text, locale) {

@@ -70,11 +70,8 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 			columns = append(columns, own)
 		}
 	}
-	for _, t := range s.Index.Results {
-		// "The biggest order" is so by whatever the statement ranked them by.
-		if st.Relation == statement.Extreme && shown == nil && t.Cut && t.Order != nil && !st.Cues.Has(language.Degree) && t.Columns[t.Order.Column].Kind == evidence.Measure && len(t.Body) == 1 {
-			columns = append(columns, t.Columns[t.Order.Column])
-		}
+	if st.Relation == statement.Extreme && shown == nil && !st.Cues.Has(language.Degree) {
+		columns = append(columns, s.rankedBy()...)
 	}
 	if st.Relation == statement.Extreme && st.Moved != 0 {
 		return s.changesOf(columns)
@@ -100,6 +97,16 @@ func (s *search) gauges(shown *Fact) (list []measure) {
 		}
 	}
 	return list
+}
+
+// rankedBy returns the measure that picked each result which was cut to one row. "The biggest order" is so by that.
+func (s *search) rankedBy() (columns []*evidence.Column) {
+	for _, t := range s.Index.Results {
+		if t.Cut && len(t.Body) == 1 && t.Order != nil && t.Columns[t.Order.Column].Kind == evidence.Measure {
+			columns = append(columns, t.Columns[t.Order.Column])
+		}
+	}
+	return columns
 }
 
 // ownScore says how well the firm words name a column. A word of its own name counts for more than any of its lineage.

@@ -174,11 +174,12 @@ func (s *search) passedOver(m measure, subject evidence.Rows, groups []evidence.
 		return nil
 	}
 	named, _ := s.Statement.Next.Rows(m.table)
-	if !slices.ContainsFunc(groups, func(rows evidence.Rows) bool { return slices.Equal(rows, named) }) || m.on(named) == nil {
+	if !slices.ContainsFunc(groups, func(rows evidence.Rows) bool { return slices.Equal(rows, named) }) {
 		return nil
 	}
+	next := m.on(named)
 	for _, rows := range groups {
-		if o := m.on(rows); o != nil && !rows.Within(subject) && s.compare(o, m.on(named)) == end {
+		if o := m.on(rows); next != nil && o != nil && !rows.Within(subject) && s.compare(o, next) == end {
 			return o
 		}
 	}

@@ -106,8 +106,8 @@ func (f *Finder) Reused(st, model *statement.Statement) []Candidate {
 	}
 	if shown := f.FactOf(model); shown.IsOfOneColumn() && shown.Terms[0].Column != nil {
 		for _, c := range s.likeliest(shown.Terms[0].Table) {
-			moved := formula.Rewrite(shown.Expr, func(r formula.Ref) formula.Ref { r.Column = c.Index; return r })
 			if st.Subject.Score(c, statement.FirmWeight) > 0 {
+				moved := formula.Rewrite(shown.Expr, func(r formula.Ref) formula.Ref { r.Column = c.Index; return r })
 				s.offer(s.leaf(moved, c, shown.Terms[0].Rows), 0)
 			}
 		}

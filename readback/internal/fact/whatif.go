@@ -35,8 +35,9 @@ func (s *search) addWhatIfs() {
 
 // addAtRateOf adds what some rows would have at the rate of others, and how far that is from what they have: "23 fewer late orders".
 func (s *search) addAtRateOf(t *evidence.Table, own, other evidence.Rows) {
+	bases := s.basesFor(t)
 	for _, part := range s.likeliest(t) {
-		for _, base := range s.basesFor(t) {
+		for _, base := range bases {
 			baseOn := func(rows evidence.Rows) *operand {
 				if base.Table != t {
 					rows, _ = t.Join(rows, base.Table)

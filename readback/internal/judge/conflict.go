@@ -10,6 +10,7 @@ import (
 	"github.com/readbackgo/readback-go/readback/internal/fact"
 	"github.com/readbackgo/readback-go/readback/internal/language"
 	"github.com/readbackgo/readback-go/readback/internal/statement"
+	"github.com/readbackgo/readback-go/units"
 )
 
 // conflict returns how a fact is not what a statement is about, or "". It reads nothing but those two,
@@ -48,7 +49,7 @@ func relate(t fact.Term, m statement.Member) answer {
 	}
 	found := unsaid
 	for _, n := range m.Names {
-		if span, ok := t.Table.Span(); ok && !m.Except && !n.AsOf && n.IsTime() && span.Same(n.Periods[0]) && len(t.Table.Index.Results) > 1 && len(t.Table.Body) == 1 && (t.Column == nil || t.Column.Standing(n) == evidence.Unrestricted) {
+		if !m.Except && isRunFor(t, n) {
 			return yes
 		}
 		standing := t.Table.Place(n).Standing
@@ -64,6 +65,15 @@ func relate(t fact.Term, m statement.Member) answer {
 		}
 	}
 	return found
+}
+
+// isRunFor reports whether a term's result is one of several, and is the single row for just a period.
+func isRunFor(t fact.Term, n *evidence.Name) bool {
+	if !n.IsTime() || n.AsOf || len(t.Table.Index.Results) == 1 || len(t.Table.Body) != 1 {
+		return false
+	}
+	span, ok := t.Table.Span()
+	return ok && span.Same(n.Periods[0]) && (t.Column == nil || t.Column.Standing(n) == evidence.Unrestricted)
 }
 
 // isColumns reports whether a member is the term's column's own, as "won" is for sum(CASE WHEN stage = 'won' ...).
@@ -95,14 +105,9 @@ func otherMember(s *statement.Statement, f *fact.Fact) string {
 	return ""
 }
 
-var ends = map[formula.Func]statement.Picks{formula.Max: statement.Greatest, formula.Min: statement.Least}
-
 func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
-	if kept := m; m.Except && f.Shape == fact.Difference && len(f.Terms) == 2 && s.Relation == statement.Level {
-		// A whole less one of its parts leaves out just that part.
-		if kept.Except = false; relate(f.Terms[0], kept) == unsaid && relate(f.Terms[1], kept) != unsaid {
-			return relate(f.Terms[1], kept) == yes
-		}
+	if a := subtracts(s, f, m); a != unsaid {
+		return a == yes
 	}
 	answers := map[answer]bool{}
 	for _, t := range f.Terms {
@@ -110,12 +115,10 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 		if a == unsaid && t.Base && answers[no] {
 			continue // a share of the whole is its part's
 		}
-		if rows, byRows := m.Rows(t.Table); a == unsaid && byRows && m.Own && !m.Except && f.Shape == fact.Plain && (t.Func == formula.Max || t.Func == formula.Min) {
-			isOwn := func(row int) bool { q, ok := t.Column.Value(row); return ok && q.Value.Equal(f.Value) }
-			if s.Claims != nil && s.Subject.Picks.Has(ends[t.Func]) && slices.ContainsFunc(rows, isOwn) {
+		if a == unsaid && f.Shape == fact.Plain {
+			if a = holdsExtreme(s, t, f.Value, m); a == yes {
 				return true
 			}
-			a = no // the greatest of all may be another member's
 		}
 		ownsUp := a == yes && m.IsTime() && s.Context.Has(language.Partial) // "March so far"
 		if a == no && s.Subject.Opposite && m.Own && !m.Except && t.Table.Place(m.Names[0]).Standing == evidence.Excluded {
@@ -144,6 +147,35 @@ func isAbout(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 		rival := m.IsTime() == other.IsTime() && (!m.IsTime() || !other.Names[0].Periods[0].Contains(m.Names[0].Periods[0]))
 		return rival && slices.ContainsFunc(f.Terms, func(t fact.Term) bool { return relate(t, other) == yes })
 	})
+}
+
+// subtracts says whether a whole less one of its parts leaves out just the member that the sentence does.
+func subtracts(s *statement.Statement, f *fact.Fact, m statement.Member) answer {
+	if !m.Except || f.Shape != fact.Difference || len(f.Terms) != 2 || s.Relation != statement.Level {
+		return unsaid
+	}
+	if m.Except = false; relate(f.Terms[0], m) != unsaid {
+		return unsaid
+	}
+	return relate(f.Terms[1], m)
+}
+
+var ends = map[formula.Func]statement.Picks{formula.Max: statement.Greatest, formula.Min: statement.Least}
+
+// holdsExtreme says whether the greatest or the least of all the rows is a member's own. Only a cited one can be.
+func holdsExtreme(s *statement.Statement, t fact.Term, value units.Value, m statement.Member) answer {
+	end, isExtreme := ends[t.Func]
+	if !isExtreme || !m.Own || m.Except {
+		return unsaid
+	}
+	isOwn := func(row int) bool { q, ok := t.Column.Value(row); return ok && q.Value.Equal(value) }
+	switch rows, byRows := m.Rows(t.Table); {
+	case !byRows:
+		return unsaid
+	case s.Claims != nil && s.Subject.Picks.Has(end) && slices.ContainsFunc(rows, isOwn):
+		return yes
+	}
+	return no
 }
 
 // isOnlyValue reports whether a fact is the one number that the evidence has.
@@ -194,10 +226,11 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 	t, d := f.Terms[0], &s.Subject
 	some := t.Func == formula.Sum && len(t.Rows) < len(t.Table.Body)
 	sized := d.Size > 1 && d.Size <= len(t.Table.Body) && !d.Picks.Has(statement.Rest) && len(f.Terms) <= 2
-	if (some || t.Func == formula.Sum && d.Top != 0 && f.Shape == fact.Plain && !s.Base && !d.Whole) && sized && t.Where == nil && len(t.Rows) != d.Size {
+	ofTop := t.Func == formula.Sum && f.Shape == fact.Plain && d.Top != 0 && !s.Base && !d.Whole
+	if (some || ofTop) && sized && t.Where == nil && len(t.Rows) != d.Size {
 		return fmt.Sprintf("which takes %d rows and not %d", len(t.Rows), d.Size)
 	}
-	if d.Picks.Has(statement.Rest) && d.Size > 1 && f.Shape == fact.Ratio && len(f.Terms) == 2 && t.IsCell() && len(t.Table.Body) > d.Size && f.Terms[1].Func == formula.Sum {
+	if isRowsShare(f) && d.Picks.Has(statement.Rest) && d.Size > 1 && len(t.Table.Body) > d.Size {
 		return fmt.Sprintf("which takes one row and not %d", d.Size)
 	}
 	named := namedRows(d, t.Table)
@@ -230,6 +263,11 @@ func notTheWhole(s *statement.Statement, f *fact.Fact) string {
 		return "and not the total"
 	}
 	return ""
+}
+
+// isRowsShare reports whether a fact is one cell over a total.
+func isRowsShare(f *fact.Fact) bool {
+	return f.Shape == fact.Ratio && len(f.Terms) == 2 && f.Terms[0].IsCell() && f.Terms[1].Func == formula.Sum
 }
 
 // namedRows returns the rows of all the names in and around a description.
@@ -282,9 +320,12 @@ func isForecast(s *statement.Statement, f *fact.Fact, m statement.Member) bool {
 
 // isOfLabelled reports whether a term leaves out just the rows that have no label, where a word narrows the noun: "308 rated requests".
 func isOfLabelled(s *statement.Statement, t fact.Term) bool {
-	rest := t.Table.Body.Without(t.Rows)
 	narrows := func(w statement.Word) bool {
 		return w.Weight >= statement.ModifierWeight && strings.HasSuffix(w.Text, "ed")
 	}
-	return len(t.Rows) > 1 && len(rest) == 1 && t.Table.IsUnlabelled(rest[0]) && slices.ContainsFunc(s.Subject.Words, narrows)
+	if len(t.Rows) <= 1 || !slices.ContainsFunc(s.Subject.Words, narrows) {
+		return false
+	}
+	rest := t.Table.Body.Without(t.Rows)
+	return len(rest) == 1 && t.Table.IsUnlabelled(rest[0])
 }

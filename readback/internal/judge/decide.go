@@ -177,10 +177,11 @@ func (c *check) supplier(v units.Value) *statement.Figure {
 }
 
 func (c *check) verifyFormula(s *statement.Statement, e formula.Expr) outcome {
+	if formula.IsConstant(e) {
+		return outcome{status: NotFromData, reason: "the formula's value does not depend on the data"}
+	}
 	f, err := fact.New(c.Index, e)
 	switch {
-	case formula.IsConstant(e):
-		return outcome{status: NotFromData, reason: "the formula's value does not depend on the data"}
 	case errors.Is(err, units.ErrMismatch):
 		return outcome{status: UnitMismatch, reason: err.Error()}
 	case err != nil:

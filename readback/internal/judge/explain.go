@@ -68,13 +68,20 @@ func (c *check) giveUp(s *statement.Statement, v *verdict) {
 	if v.status == Agree { // a bound that is true of it, and false of something else that the words may mean
 		v.outcome = outcome{status: Unclaimed, reason: askFormula}
 	}
-	// A figure that is another column's may be true, and only worded in a way that was misread.
-	otherRow := v.status == WrongSubject && meant != nil && v.fact != nil && v.fact.Terms[0].Column == meant.Terms[0].Column
-	// So may one of another row that the sentence names, or that it names in translation.
-	otherRow = otherRow && (meant.Terms[0].IsCell() || s.Subject.Whole) && c.Language.IsEnglish() && !slices.ContainsFunc(s.Subject.Others, func(m statement.Member) bool { return m.InSentence && relate(v.fact.Terms[0], m) == yes })
-	if sure && (v.status == Disagree || otherRow || v.status == UnitMismatch) {
+	if sure && (v.status == Disagree || v.status == UnitMismatch || c.isOfOtherRow(s, v, meant)) {
 		c.suggest(s, v, meant)
 	}
+}
+
+// isOfOtherRow reports whether a figure was surely taken from the wrong row. One that is another column's may be true, and
+// only worded in a way that was misread. So may one of a row that the sentence names too, or names in translation.
+func (c *check) isOfOtherRow(s *statement.Statement, v *verdict, meant *fact.Fact) bool {
+	if v.status != WrongSubject || v.fact == nil || !c.Language.IsEnglish() {
+		return false
+	}
+	taken, own := v.fact.Terms[0], meant.Terms[0]
+	named := func(m statement.Member) bool { return m.InSentence && relate(taken, m) == yes }
+	return taken.Column == own.Column && (own.IsCell() || s.Subject.Whole) && !slices.ContainsFunc(s.Subject.Others, named)
 }
 
 // isLimit reports whether a figure is the bound by which a fact beside it chose its rows.

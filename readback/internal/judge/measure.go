@@ -73,12 +73,8 @@ func beats(s *statement.Statement, f *fact.Fact, rival *evidence.Column, lead in
 		return lead > 0 && naming(s, f) == 0 && s.Against.Score(rival, statement.FirmWeight) == 0 && !rival.IsBaseOf(own)
 	case s.Base && naming(s, f) > 0:
 		return false
-	case own != nil && own.Words.HasAny(s.Subject.Counted()) && !slices.ContainsFunc(rival.Words, func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }):
-		return false // it counts just what the noun says, and only the rival's sources are named
-	case own != nil && isNarrowerCount(s, own, rival):
+	case own != nil && (isWhatIsCounted(s, own, rival) || isNarrowerCount(s, own, rival)):
 		return false
-	case own != nil && own.Words.HasAny(s.Subject.Counted()) && own.Statistic == evidence.Sum && own.Filters == nil && rival.Statistic == evidence.Count && rival.Filters == nil && !rival.Words.HasAny(s.Subject.Counted()):
-		return false // "45,131 litres were delivered" does not count deliveries
 	case own != nil && lead >= 0 && own.Table == rival.Table && isOtherSort(s, own, rival):
 		return true
 	case lead >= statement.NearWeight:
@@ -255,7 +251,24 @@ func isGivenBeside(s *statement.Statement, rival fact.Term, own *evidence.Column
 func isNarrowerCount(s *statement.Statement, own, rival *evidence.Column) bool {
 	said := func(w sense) bool { return s.Subject.Has(w, statement.NearWeight) }
 	counted := rival.Statistic == evidence.Count && rival.Filters == nil && rival.Words.HasAny(s.Subject.Counted()) && !s.Base
-	return counted && own.Table == rival.Table && own.IsTally() && !own.IsMoney() && (own.Filters != nil || own.Statistic == evidence.Count && !own.Distinct || own.Statistic == evidence.Sum && !own.SumsThings() && !own.Unit.Known()) && slices.ContainsFunc(own.Words.Without(rival.Words), said)
+	if !counted || own.Table != rival.Table || !own.IsTally() || own.IsMoney() {
+		return false
+	}
+	sumsFlags := own.Statistic == evidence.Sum && !own.SumsThings() && !own.Unit.Known()
+	countsSome := own.Filters != nil || own.Statistic == evidence.Count && !own.Distinct || sumsFlags
+	return countsSome && slices.ContainsFunc(own.Words.Without(rival.Words), said)
+}
+
+// isWhatIsCounted reports whether a column is named for the figure's noun, where the words name only a rival's sources
+// or its events: "45,131 litres were delivered" does not count deliveries.
+func isWhatIsCounted(s *statement.Statement, own, rival *evidence.Column) bool {
+	nouns := s.Subject.Counted()
+	if !own.Words.HasAny(nouns) {
+		return false
+	}
+	said := func(w sense) bool { return s.Subject.Has(w, statement.FirmWeight) }
+	sumsAll, countsAll := own.Statistic == evidence.Sum && own.Filters == nil, rival.Statistic == evidence.Count && rival.Filters == nil
+	return !slices.ContainsFunc(rival.Words, said) || sumsAll && countsAll && !rival.Words.HasAny(nouns)
 }
 
 // isOtherSort finds "£444" for a sum of seats, and "29,160 visitors" for a cost, where a rival is of the figure's sort.

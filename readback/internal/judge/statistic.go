@@ -18,19 +18,10 @@ const noMedian = "which is not computed as a median; select the rows, and cite m
 
 // otherStatistic finds a sum that is called an average, a level that is called a change, and the like.
 func otherStatistic(s *statement.Statement, f *fact.Fact) string {
+	if how := otherArithmetic(s, f); how != "" {
+		return how
+	}
 	t := f.Terms[0]
-	if isOtherGrain(s, f) {
-		return "which is for another length of time"
-	}
-	if isMeanOfAll(f) && !s.Context.Has(language.Average, language.Per) && (isCalledEnd(s, t.Table) || t.Func == formula.Avg && s.Subject.Statistic == evidence.Sum) {
-		return "which is an average, and the sentence does not say so"
-	}
-	if isSizeOfMove(s, f) {
-		return "which is a change, and not a level"
-	}
-	if s.Figure != nil && s.Subject.Statistic == evidence.Median && f.Shape != fact.Plain && t.Func == formula.Sum && s.Relation == statement.Level && !s.Figure.IsRelative() {
-		return noMedian
-	}
 	if f.Shape != fact.Plain || t.Column == nil || s.Figure == nil || t.Counts() {
 		return ""
 	}
@@ -75,6 +66,24 @@ func otherStatistic(s *statement.Statement, f *fact.Fact) string {
 		return "which is the total, and not each one's"
 	case summed && s.Cues.Has(language.Periodic) && len(s.Against.Words) > 0 && !c.IsPeriodic():
 		return "which is the total, and not a rate"
+	}
+	return ""
+}
+
+// otherArithmetic is the part of otherStatistic that applies to a formula of any shape.
+func otherArithmetic(s *statement.Statement, f *fact.Fact) string {
+	t, said := f.Terms[0], s.Subject.Statistic
+	isAmount := s.Figure != nil && s.Relation == statement.Level && !s.Figure.IsRelative()
+	calledTotal := t.Func == formula.Avg && said == evidence.Sum
+	switch {
+	case isOtherGrain(s, f):
+		return "which is for another length of time"
+	case isMeanOfAll(f) && !s.Context.Has(language.Average, language.Per) && (calledTotal || isCalledEnd(s, t.Table)):
+		return "which is an average, and the sentence does not say so"
+	case isSizeOfMove(s, f):
+		return "which is a change, and not a level"
+	case isAmount && said == evidence.Median && f.Shape != fact.Plain && t.Func == formula.Sum:
+		return noMedian
 	}
 	return ""
 }
@@ -135,19 +144,27 @@ func isOtherLength(s *statement.Statement, c *evidence.Column) bool {
 
 // isOtherGrain finds a mean of monthly totals that is given as a day's.
 func isOtherGrain(s *statement.Statement, f *fact.Fact) bool {
-	t, last := f.Terms[0], f.Terms[len(f.Terms)-1]
-	isMean := f.Shape == fact.Plain && t.Func == formula.Avg || f.Shape == fact.Ratio && t.Func == formula.Sum && last.Counts()
-	if divided, ok := f.Expr.(formula.Binary); ok && divided.Op == '/' && t.Func == formula.Sum {
-		by, _ := divided.Right.(formula.Const)
-		isMean = isMean && !formula.IsConstant(divided.Right) || by.Value.Equal(units.Int(int64(len(t.Rows))))
-	} else if ok {
+	if s.Per == "" || s.Per == "month" || !isMeanOfRows(f) {
 		return false
 	}
-	if !isMean || s.Per == "" || s.Per == "month" {
-		return false
-	}
+	t := f.Terms[0]
 	months, _ := units.ParseUnit("months")
 	return t.Column.Per() == "" && t.Column.IsTally() && t.Table.Periods(t.Rows, months) > 1
+}
+
+// isMeanOfRows reports whether a fact is avg(x), or sum(x) over a count or over the number of its rows.
+func isMeanOfRows(f *fact.Fact) bool {
+	t, last := f.Terms[0], f.Terms[len(f.Terms)-1]
+	overCount := f.Shape == fact.Ratio && t.Func == formula.Sum && last.Counts()
+	divided, ok := f.Expr.(formula.Binary)
+	switch {
+	case !ok:
+		return overCount || f.Shape == fact.Plain && t.Func == formula.Avg
+	case divided.Op != '/' || t.Func != formula.Sum:
+		return false
+	}
+	by, _ := divided.Right.(formula.Const)
+	return overCount && !formula.IsConstant(divided.Right) || by.Value.Equal(units.Int(int64(len(t.Rows))))
 }
 
 // isOfOneThing reports whether a figure comes straight after "the largest deal was", where the rows add up deals.
@@ -201,6 +218,11 @@ func meets(c *evidence.Column, rows evidence.Rows, limit *statement.Figure) bool
 	})
 }
 
+// endOf is 1 for a word such as "highest", -1 for "lowest", and 0 for any other.
+func endOf(w statement.Word) int {
+	return count(w.Classes.Has(language.Most)) - count(w.Classes.Has(language.Least))
+}
+
 // isCalledExtreme reports whether a figure comes straight after "a high of" or the like.
 func isCalledExtreme(s *statement.Statement) bool {
 	words := s.Subject.Words
@@ -212,7 +234,7 @@ func isShortOfExtreme(s *statement.Statement, f *fact.Fact) bool {
 	t, end := f.Terms[0], 0
 	for _, w := range s.Subject.Words {
 		if w.Weight >= statement.FirmWeight && !strings.HasSuffix(w.Text, "s") && !t.Table.Index.Knows(w.Sense) {
-			end += count(w.Classes.Has(language.Most)) - count(w.Classes.Has(language.Least))
+			end += endOf(w)
 		}
 	}
 	if end == 0 || f.Shape != fact.Plain || !t.IsCell() || !t.Table.IsDated() {
@@ -225,7 +247,7 @@ func isShortOfExtreme(s *statement.Statement, f *fact.Fact) bool {
 // hasOwnExtreme reports whether a figure is called the highest or the lowest, and each row has a column for that.
 func hasOwnExtreme(s *statement.Statement, t *evidence.Table) bool {
 	return slices.ContainsFunc(s.Subject.Words, func(w statement.Word) bool {
-		end := count(w.Classes.Has(language.Most)) - count(w.Classes.Has(language.Least))
+		end := endOf(w)
 		return end != 0 && w.Weight >= statement.ModifierWeight && slices.ContainsFunc(t.Measures, func(c *evidence.Column) bool { return c.IsExtreme(end) })
 	})
 }

@@ -12,6 +12,9 @@ import (
 // judgeWords judges a superlative, a comparison, a trend or a denial. It holds if any reading of it does, and
 // fails if all are contradicted. If its subject or its measure is not clear it cannot fail, and so gets no finding.
 func (c *check) judgeWords(s *statement.Statement, v *verdict) {
+	if s.Vague {
+		return
+	}
 	var shown *fact.Fact
 	if s.Evidence != nil {
 		if shown = c.factOf(s.Evidence); shown == nil {
@@ -25,15 +28,18 @@ func (c *check) judgeWords(s *statement.Statement, v *verdict) {
 	at := slices.IndexFunc(readings, func(t fact.Test) bool { return t.Holds != s.Negated && !t.Cut })
 	test := readings[max(at, 0)]
 	f, err := fact.New(c.Index, test.Expr)
+	if err != nil || slices.ContainsFunc(f.Terms, isDoubtful) {
+		return
+	}
+	fault, time := unsound(s, f), ""
+	if fault == "" {
+		time = otherTime(s, f)
+	}
 	switch {
-	case err != nil:
-		return
-	case s.Vague, slices.ContainsFunc(f.Terms, isDoubtful):
-		return
-	case unsound(s, f) != "":
-		v.status, v.reason = Unsound, unsound(s, f)
-	case otherTime(s, f) != "":
-		v.status, v.reason = WrongSubject, "the rows are not those of "+otherTime(s, f)
+	case fault != "":
+		v.status, v.reason = Unsound, fault
+	case time != "":
+		v.status, v.reason = WrongSubject, "the rows are not those of "+time
 	case at >= 0:
 		v.status = Agree
 	case s.Relation == statement.None && slices.ContainsFunc(c.Results, func(t *evidence.Table) bool { return len(t.Rows) == 0 }):
@@ -59,8 +65,11 @@ func isDoubtful(t fact.Term) bool {
 // otherTime returns the time of "East won the most in 2025", if the statement that ranks them takes in other times.
 func otherTime(s *statement.Statement, f *fact.Fact) string {
 	t := f.Terms[0]
+	if s.Relation == statement.Trend || t.Table.SQL == "" || t.Table.IsDated() || !f.IsOfOneColumn() {
+		return ""
+	}
 	for _, m := range s.Subject.Members {
-		if s.Relation != statement.Trend && m.Own && m.IsTime() && !m.Except && len(m.Names) == 1 && t.Table.SQL != "" && !t.Table.IsDated() && f.IsOfOneColumn() && !t.Table.Covers(t.Column, m.Names[0]) {
+		if isOwnTime := m.Own && m.IsTime() && !m.Except; isOwnTime && len(m.Names) == 1 && !t.Table.Covers(t.Column, m.Names[0]) {
 			return m.Text()
 		}
 	}

@@ -2,7 +2,6 @@ package reading
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/readbackgo/readback-go/internal/numeral"
 	"github.com/readbackgo/readback-go/internal/prose"
@@ -359,13 +358,13 @@ func (t *text) isDeniedState(m *mention) bool {
 
 // undoneAt finds a word that denies a label: "unresolved", where rows are resolved.
 func (t *text) undoneAt(i int) *mention {
-	stem, ok := strings.CutPrefix(t.at(i).Text, "un")
-	if !ok || len(stem) < len("paid") || t.index.Knows(t.at(i).Sense) {
+	stem := t.withoutUn(*t.at(i))
+	if stem == nil {
 		return nil
 	}
-	match := t.index.Match(t.index.Language.Split(stem))
+	match := t.index.Match(stem)
 	if !match.Whole || !match.Exact || match.Labels[0].Cells == nil {
 		return nil
 	}
-	return &mention{first: i, last: i, proper: true, undone: true, name: &evidence.Name{Text: stem, Labels: match.Labels}}
+	return &mention{first: i, last: i, proper: true, undone: true, name: &evidence.Name{Text: stem[0].Text, Labels: match.Labels}}
 }

@@ -72,9 +72,17 @@ func (t *text) isRemainder(f *figure) bool {
 
 // undone returns the measure that a word denies, as "unsold" does sold, or "".
 func (t *text) undone(tok token) language.Sense {
-	stem, ok := strings.CutPrefix(tok.Text, "un")
-	if !ok || len(stem) < len("sold") || t.index.Knows(tok.Sense) || !t.isInAName(t.index.Language.Split(stem)[0].Sense) {
-		return ""
+	if stem := t.withoutUn(tok); stem != nil && t.isInAName(stem[0].Sense) {
+		return stem[0].Sense
 	}
-	return t.index.Language.Split(stem)[0].Sense
+	return ""
+}
+
+// withoutUn returns the rest of a word that starts with "un", unless the evidence has the word as it is.
+func (t *text) withoutUn(tok token) []language.Token {
+	stem, ok := strings.CutPrefix(tok.Text, "un")
+	if !ok || len(stem) < len("sold") || t.index.Knows(tok.Sense) {
+		return nil
+	}
+	return t.index.Language.Split(stem)
 }

@@ -51,7 +51,7 @@ func (t *text) describeExtreme(a *anchor) {
 	}
 	earlier := t.findLast(a.clause.sentence.first, a.first, language.Degree)
 	switch {
-	case tok.Spells("best", "worst", "strongest", "weakest") && a.Moved == 0, tok.Spells("best", "worst"):
+	case tok.Spells("best", "worst"), tok.Spells("strongest", "weakest") && a.Moved == 0:
 		a.ByQuality, a.Direction = true, 1-2*count(tok.Spells("worst", "weakest"))
 	case earlier >= 0 && t.isSuperlative(earlier) && !t.at(a.first+1).IsContent(): // "the most punctual, and York the least"
 		a.Direction = 0

@@ -105,9 +105,8 @@ func (t *text) obscures(a *anchor, i int) bool {
 		return true
 	case tok.does(language.Loss) && a.Relation == statement.None: // "no class lost revenue"
 		return !t.index.Knows(tok.Sense) && t.isInAName(t.at(t.skip(i+1, 1, language.Function)).Sense)
-	case t.isUnexplained(tok) && !tok.Is(understood...) && t.at(i-1).Is(language.Preposition) && a.Relation == statement.None,
-		t.isUnexplained(tok) && !tok.Is(understood...) && t.at(i-1).Text == "for" && a.ByQuality:
-		return true // "none on weekends", "the best day for repairs", even if the question has the word
+	case t.narrowsAt(a, i):
+		return true
 	case tok.Text == "both":
 		return i == a.clause.first && t.at(i+1).IsVerb()
 	case tok.does(moving...): // "most of the gain"
@@ -115,6 +114,13 @@ func (t *text) obscures(a *anchor, i int) bool {
 	default:
 		return tok.isStranger() || tok.Text == "per" && tok.does(language.Periodic)
 	}
+}
+
+// narrowsAt finds the last word of "none on weekends" and "the best day for repairs", even if the question has it.
+func (t *text) narrowsAt(a *anchor, i int) bool {
+	link := t.at(i - 1)
+	linked := a.Relation == statement.None && link.Is(language.Preposition) || a.ByQuality && link.Text == "for"
+	return linked && t.isUnexplained(t.at(i)) && !t.at(i).Is(understood...)
 }
 
 // isPartial reports whether a statement, from a token on, is made of only some of the rows or of the time.

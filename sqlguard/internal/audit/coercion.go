@@ -145,7 +145,7 @@ var bareDate = regexp.MustCompile(`^(19|20)\d\d-(0\d|1[0-2])-[0-3]\d$`)
 // doubtBareDate finds fault with a date that lacks its quotes, and so is a subtraction.
 func (s site) doubtBareDate(e *syntax.Expr) (doubts []*doubt) {
 	for _, side := range e.Args {
-		if side.Kind != syntax.Column && bareDate.MatchString(s.shown(side)) {
+		if side.Text == "-" && bareDate.MatchString(s.shown(side)) {
 			doubts = append(doubts, newDoubt(TimeArithmetic, s.shown(side)+" is a subtraction, and no date", "Put the date in quotes."))
 		}
 	}
